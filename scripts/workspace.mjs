@@ -1,0 +1,65 @@
+// Runs a root npm script on a machine that has only Node and npm: fetches the pinned pnpm,
+// installs from the lockfile, then runs the task.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { packageManager } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
+const [task, ...args] = process.argv.slice(2);
+
+const env = {
+  ...process.env,
+  // pnpm runs `prepare` on install, which would come back here.
+  BERTH_WORKSPACE: "1",
+  // `npm install -g` would otherwise make npx install globally too.
+  npm_config_global: "false",
+  TURBO_TELEMETRY_DISABLED: "1",
+  TURBO_NO_UPDATE_NOTIFIER: "1",
+};
+
+function pnpm(words, stdout = process.stdout) {
+  const { status } = spawnSync("npx", ["--yes", packageManager, ...words], {
+    cwd: root,
+    env,
+    stdio: ["inherit", stdout, "inherit"],
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// Set-up talks on stderr, because `npm pack` prints its result on stdout.
+const install = () => pnpm(["install", "--frozen-lockfile", "--reporter=append-only"], process.stderr);
+const turbo = (name) => pnpm(["exec", "turbo", "run", name, "--output-logs=errors-only"], process.stderr);
+
+const tasks = {
+  build: () => turbo("build"),
+  typecheck: () => {
+    turbo("typecheck");
+    pnpm(["exec", "tsc"]);
+  },
+  test: () => pnpm(["exec", "vitest", "run", ...args]),
+  lint: () => {
+    pnpm(["exec", "oxlint", "--type-aware", "--deny-warnings"]);
+    pnpm(["exec", "oxfmt", "--check"]);
+  },
+  bench: () => {
+    turbo("build");
+    pnpm(["exec", "tsx", "--conditions=@berth/source", "bench/run.ts", ...args]);
+  },
+  start: async () => {
+    turbo("build");
+    // In this process, so that signals reach the server itself.
+    process.argv.splice(2, 1);
+    await import("../apps/api/dist/berth-api.js");
+  },
+};
+
+if (task === "prepare") {
+  if (!process.env.BERTH_WORKSPACE) {
+    install();
+    tasks.build();
+  }
+} else {
+  install();
+  await tasks[task]();
+}
