@@ -1,0 +1,5 @@
+import type { Row } from "../row.ts";
+
+/** Every benchmark, by the name that `npm run bench -- NAME` takes. Each module exports `row`. */
+export const rows: Record<string, () => Promise<{ row: Row }>> = {
+};
