@@ -96,6 +96,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      js-yaml:
+        specifier: ^5.6.2
+        version: 5.6.2
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9

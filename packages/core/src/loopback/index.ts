@@ -1,0 +1,6 @@
+const loopback = /^(localhost\.?|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
+
+/** Whether a host name or address, without a port, can only mean this machine. */
+export function isLoopback(host: string): boolean {
+  return loopback.test(host);
+}
