@@ -1,0 +1,10 @@
+export { manifestLimits } from "./limits.ts";
+export {
+  describeProblem,
+  type Manifest,
+  type ManifestObject,
+  type ManifestProblem,
+  type Manifests,
+} from "./manifest.ts";
+export { parseManifests } from "./parse.ts";
+export { readManifests, type ReadOptions, stdinName } from "./read.ts";

@@ -1,0 +1,106 @@
+import { messageOf } from "@berth/core/errors";
+import { YAMLException } from "js-yaml";
+import { Document } from "./document.ts";
+import { manifestLimits } from "./limits.ts";
+import { Manifest, type ManifestObject, type ManifestProblem, type Manifests } from "./manifest.ts";
+import type { Path } from "./outline.ts";
+import { Source } from "./source.ts";
+
+export interface ParseOptions {
+  /** The file was found in a folder and not asked for by name, so it need not be a manifest. */
+  readonly found?: boolean;
+}
+
+/** A file that goes wrong this often is not worth reading on. */
+const problemsPerFile = 20;
+
+const templateAction = /(?<!\$)\{\{/;
+
+/** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
+export function parseManifests(file: string, text: string, { found = false }: ParseOptions = {}): Manifests {
+  const result: Manifests = { manifests: [], problems: [] };
+  const { manifests, problems } = result;
+  if (text.includes("\0")) {
+    problems.push({
+      file,
+      message: "is not UTF-8 text; if it is UTF-16, as Windows PowerShell writes, save it as UTF-8",
+    });
+    return result;
+  }
+  const source = new Source(file, text);
+  const starts: number[] = source.documentStarts();
+  let stranger: Document | undefined;
+  for (const [index, start] of starts.entries()) {
+    if (problems.length >= problemsPerFile) break;
+    const document = new Document(source, start, starts[index + 1]);
+    try {
+      for (const [position, value] of document.values().entries()) {
+        collect(value, { document, position, result }, []);
+        if (value !== null) stranger ??= document;
+      }
+    } catch (error) {
+      if (!found || !isForeign(document)) problems.push(explain(document, error));
+    }
+  }
+  if (!found && stranger && manifests.length + problems.length === 0 && !/List\b/.test(text)) {
+    const message = "is not a Kubernetes manifest: nothing in it has an apiVersion and a kind";
+    problems.push({ file, line: stranger.lineOf(0, []), message });
+  }
+  return result;
+}
+
+interface Origin {
+  readonly document: Document;
+  readonly position: number;
+  readonly result: Manifests;
+}
+
+function collect(value: unknown, origin: Origin, path: Path, list?: ManifestObject): void {
+  if (typeof value !== "object" || value === null) return;
+  const { document, position, result } = origin;
+  const refuse = (message: string): void => {
+    if (result.problems.length >= problemsPerFile) return;
+    result.problems.push({ file: document.source.file, line: document.lineOf(position, path), message });
+  };
+  if (path.length > manifestLimits.depth) return refuse(`lists are nested over ${manifestLimits.depth} deep`);
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) collect(item, origin, [...path, String(index)], list);
+    return;
+  }
+  // The API server leaves these two fields out of the items of a ServiceList and its like.
+  const typed: boolean = list !== undefined && list.kind !== "List" && !("kind" in value);
+  const object = (
+    typed ? { apiVersion: list!.apiVersion, kind: list!.kind.slice(0, -"List".length), ...value } : value
+  ) as ManifestObject;
+  const missing: string[] = ["apiVersion", "kind"].filter((key) => typeof object[key] !== "string");
+  if (missing.length > 0) {
+    if (missing.length === 1 && "metadata" in object) refuse(`the object has no ${missing[0]}`);
+  } else if (object.kind.endsWith("List") && "items" in object) {
+    collect(object.items, origin, [...path, "items"], object);
+  } else {
+    result.manifests.push(new Manifest(object, document, position, path));
+  }
+}
+
+/** Whether text that could not be read is another program's: YAML with its own tags, or JSON with comments. */
+function isForeign({ source, text, wellFormed }: Document): boolean {
+  if (/\bapiVersion\b/.test(text) || templateAction.test(text)) return false;
+  return wellFormed || /\.json$/i.test(source.file);
+}
+
+function explain(document: Document, error: unknown): ManifestProblem {
+  const { file } = document.source;
+  const known: YAMLException | undefined = error instanceof YAMLException ? error : undefined;
+  const line: number = document.lineAt(known?.mark?.position ?? 0);
+  const action: number = document.text.search(templateAction);
+  if (action >= 0 && known?.mark) {
+    const actionLine: number = document.lineAt(action);
+    // A template in a block scalar, as in an alerting rule, is only text: the fault is elsewhere.
+    if (!/[|>][-+]?\s*$/m.test(document.text.slice(0, action)) && actionLine <= line) {
+      const message =
+        'is an unrendered template; render it first, as in "helm template CHART | berth audit -f -"';
+      if (!/given twice|aliases make/.test(known.reason)) return { file, line: actionLine, message };
+    }
+  }
+  return { file, line, message: known?.reason ?? messageOf(error) };
+}
