@@ -101,6 +101,19 @@ export type LedgerRecord =
 
 export type RecordKind = ClaimKind | "Cooling" | "Fence" | "Cursor" | "Pool" | "Reservation" | "Pin";
 
+export const recordKinds: ReadonlySet<string> = new Set<RecordKind>([
+  "Claim",
+  "Forward",
+  "Service",
+  "Node",
+  "Cooling",
+  "Fence",
+  "Cursor",
+  "Pool",
+  "Reservation",
+  "Pin",
+]);
+
 export function claimKey({ kind = "Claim", namespace, name }: ClaimId): string {
   return `${kind}/${namespace}/${name}`;
 }

@@ -1,13 +1,6 @@
-import type { Command, Outcome } from "./commands.ts";
-
-/** Commands on their way from one replica to another. Plain JSON. */
-export interface RelayedBatch {
-  /** With `number`, lets the sender void the batch if it gives up waiting. */
-  readonly origin: string;
-  readonly number: number;
-  readonly sentAt: number;
-  readonly commands: readonly Command[];
-}
+import { Batcher, type Ticket } from "./batcher.ts";
+import type { Command, Outcome, RelayedBatch } from "./commands.ts";
+import type { Committer } from "./committer.ts";
 
 /** Lets one preferred replica do the writing, so that replicas do not fight over the store. */
 export interface Relay {
@@ -17,4 +10,26 @@ export interface Relay {
    * In both cases the ledger commits directly, and a batch that arrives late is void.
    */
   send(batch: RelayedBatch): Promise<Outcome[] | undefined>;
+}
+
+/** Sends commands through `relay`, and commits them directly when that does not work. */
+export function relayThrough(
+  relay: Relay,
+  committer: Committer,
+  { now, readYourWrites }: { now: () => number; readYourWrites: boolean },
+): Batcher<Command, Outcome> {
+  const origin: string = crypto.randomUUID();
+  let number = 0;
+  return new Batcher(async (tickets: Ticket<Command, Outcome>[]) => {
+    const commands: Command[] = tickets.map(({ item }) => item);
+    let outcomes: Outcome[] | undefined;
+    try {
+      outcomes = await relay.send({ origin, number: ++number, sentAt: now(), commands });
+    } catch {
+      // The batch may still be on its way. Left alone, a late release could undo a later claim.
+      await committer.submit({ op: "fence", origin, number });
+    }
+    if (outcomes && readYourWrites) await committer.submit({ op: "read" });
+    tickets.forEach(({ item, resolve }, index) => resolve(outcomes?.[index] ?? committer.submit(item)));
+  });
 }

@@ -1,0 +1,52 @@
+import { BerthError } from "../errors/index.ts";
+
+/** An item, and how to answer whoever waits for it. */
+export interface Ticket<Item, Result> {
+  readonly item: Item;
+  readonly resolve: (result: Result | PromiseLike<Result>) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+const batchLimit = 4096;
+const queueLimit = 1_000_000;
+
+/** Runs one batch at a time. What arrives meanwhile forms the next, so batches grow with load and nothing waits on a timer. */
+export class Batcher<Item, Result> {
+  readonly #run: (tickets: Ticket<Item, Result>[]) => Promise<void>;
+  readonly #queue: Ticket<Item, Result>[] = [];
+  #draining: Promise<void> | undefined;
+
+  /** `run` answers every ticket. If it throws, those not yet answered get the error. */
+  constructor(run: (tickets: Ticket<Item, Result>[]) => Promise<void>) {
+    this.#run = run;
+  }
+
+  push(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#queue.length >= queueLimit) {
+        throw new BerthError("unavailable", "Too many requests are waiting. Try again.", {
+          retryAfterSeconds: 1,
+        });
+      }
+      this.#queue.push({ item, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  /** Resolves when nothing is running or waiting. */
+  async idle(): Promise<void> {
+    await this.#draining;
+  }
+
+  async #drain(): Promise<void> {
+    do {
+      // Lets the event loop deliver the other requests that have already arrived.
+      await new Promise((resolve) => setImmediate(resolve));
+      const tickets: Ticket<Item, Result>[] = this.#queue.splice(0, batchLimit);
+      await this.#run(tickets).catch((error: unknown) => {
+        for (const { reject } of tickets) reject(error);
+      });
+    } while (this.#queue.length > 0);
+    this.#draining = undefined;
+  }
+}
