@@ -14,7 +14,8 @@ export interface ParseOptions {
 /** A file that goes wrong this often is not worth reading on. */
 const problemsPerFile = 20;
 
-const templateAction = /(?<!\$)\{\{/;
+/** A template's action where YAML expects a key or a value. Within a string it is only text. */
+const bareAction = /(?<=^|[:-] )[ \t]{0,80}\{\{/m;
 
 /** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
 export function parseManifests(file: string, text: string, { found = false }: ParseOptions = {}): Manifests {
@@ -84,23 +85,18 @@ function collect(value: unknown, origin: Origin, path: Path, list?: ManifestObje
 
 /** Whether text that could not be read is another program's: YAML with its own tags, or JSON with comments. */
 function isForeign({ source, text, wellFormed }: Document): boolean {
-  if (/\bapiVersion\b/.test(text) || templateAction.test(text)) return false;
+  if (/\bapiVersion\b/.test(text) || bareAction.test(text)) return false;
   return wellFormed || /\.json$/i.test(source.file);
 }
 
 function explain(document: Document, error: unknown): ManifestProblem {
-  const { file } = document.source;
-  const known: YAMLException | undefined = error instanceof YAMLException ? error : undefined;
-  const line: number = document.lineAt(known?.mark?.position ?? 0);
-  const action: number = document.text.search(templateAction);
-  if (action >= 0 && known?.mark) {
-    const actionLine: number = document.lineAt(action);
-    // A template in a block scalar, as in an alerting rule, is only text: the fault is elsewhere.
-    if (!/[|>][-+]?\s*$/m.test(document.text.slice(0, action)) && actionLine <= line) {
-      const message =
-        'is an unrendered template; render it first, as in "helm template CHART | berth audit -f -"';
-      if (!/given twice|aliases make/.test(known.reason)) return { file, line: actionLine, message };
-    }
+  const { source, text } = document;
+  const { reason, mark } =
+    error instanceof YAMLException ? error : { reason: messageOf(error), mark: undefined };
+  const action: number = text.search(bareAction);
+  if (mark && action >= 0 && (action <= mark.position || reason.includes("complex keys"))) {
+    const message = `is an unrendered template; render it first, with helm template or the like`;
+    return { file: source.file, line: document.lineAt(action), message };
   }
-  return { file, line, message: known?.reason ?? messageOf(error) };
+  return { file: source.file, line: document.lineAt(mark?.position ?? 0), message: reason };
 }
