@@ -17,7 +17,7 @@ export interface Block {
 export const widths: Readonly<Record<Family | "Port", number>> = { Port: 16, IPv4: 32, IPv6: 128 };
 
 /** The bits of one group that lie past a prefix. */
-export function hostBits(group: number, length: number): number {
+function hostBits(group: number, length: number): number {
   return 0xffff >> Math.min(16, Math.max(0, length - 16 * group));
 }
 
@@ -26,6 +26,14 @@ export function firstOf(key: Key, length: number): Key {
   const first: Key = key.slice();
   for (let group = length >> 4; group < key.length; group++) first[group]! &= ~hostBits(group, length);
   return first;
+}
+
+/** Whether the key is the first with its prefix. */
+export function isAligned(key: Key, length: number): boolean {
+  for (let group = length >> 4; group < key.length; group++) {
+    if (key[group]! & hostBits(group, length)) return false;
+  }
+  return true;
 }
 
 /** Orders two keys by their first `length` bits. */

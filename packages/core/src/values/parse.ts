@@ -1,5 +1,5 @@
 import { BerthError } from "../errors/index.ts";
-import { type Block, firstOf, hostBits, type Key } from "./block.ts";
+import { type Block, firstOf, isAligned, type Key } from "./block.ts";
 import { formatSubnet } from "./format.ts";
 
 /** The longest text read as a value or a range. Two IPv6 addresses written in full, with a dash, take 91. */
@@ -68,13 +68,9 @@ export function parseCidr(input: number | string): Block {
 export function parseSubnet(input: number | string): Block {
   const block: Block = parseCidr(input);
   const { key, length } = block;
-  for (let group = length >> 4; group < key.length; group++) {
-    if (key[group]! & hostBits(group, length)) {
-      const network: string = formatSubnet(firstOf(key, length), length);
-      throw refusal(input, "a subnet", `it has host bits set; the network is ${network}`);
-    }
-  }
-  return block;
+  if (isAligned(key, length)) return block;
+  const network: string = formatSubnet(firstOf(key, length), length);
+  throw refusal(input, "a subnet", `it has host bits set; the network is ${network}`);
 }
 
 /** What lies wholly in ::ffff:0:0/96 is IPv4 in another spelling. */

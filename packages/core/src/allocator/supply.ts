@@ -1,0 +1,148 @@
+import {
+  advance,
+  type Block,
+  compareKeys,
+  type Family,
+  integerToKey,
+  isAligned,
+  type Key,
+  keyToInteger,
+} from "../values/block.ts";
+import { blocksOf, type Range } from "../values/range.ts";
+import { firstRun } from "./extents.ts";
+import { findHole, tightestHole } from "./holes.ts";
+import { unitsOf } from "./layout.ts";
+import type { Tree } from "./tree.ts";
+
+/** Chooses among the free values of one family in a pool's automatic ranges. It leaves nothing marked. */
+export abstract class Supply {
+  readonly family: Family | "Port";
+  readonly tree: Tree;
+  readonly #ranges: readonly Range[];
+
+  constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
+    this.family = family;
+    this.tree = tree;
+    this.#ranges = ranges;
+  }
+
+  /** Moves `cursor` to the start of the block to give out next, wrapping around. False if none is free. */
+  abstract next(cursor: Key, length: number): boolean;
+
+  several(from: Key, length: number, count: number): Key[] | undefined {
+    const cursor: Key = from.slice();
+    const keys: Key[] = [];
+    while (this.next(cursor, length) && keys.push(cursor.slice()) < count) {
+      this.tree.add(cursor, length);
+      advance(cursor, length);
+    }
+    for (const key of keys.slice(0, count - 1)) this.tree.remove(key, length);
+    return keys.length === count ? keys : undefined;
+  }
+
+  /** Adjacent blocks: the first such run from `from` on, or else the first in the pool. */
+  run(from: Key, length: number, count: number): Key[] | undefined {
+    const shift = BigInt(this.tree.width - length);
+    const start: bigint | undefined =
+      this.#runFrom(-(-keyToInteger(from) >> shift), length, BigInt(count)) ??
+      this.#runFrom(0n, length, BigInt(count));
+    if (start === undefined) return undefined;
+    const cursor: Key = integerToKey(this.family, start << shift);
+    const keys: Key[] = [];
+    while (keys.push(cursor.slice()) < count) advance(cursor, length);
+    return keys;
+  }
+
+  #runFrom(from: bigint, length: number, count: bigint): bigint | undefined {
+    let start: bigint = from;
+    for (const range of this.#ranges) {
+      const { first, last } = unitsOf(range, length);
+      if (start < first) start = first;
+      if (start + count - 1n > last) continue;
+      start = firstRun(this.tree, length, start, count);
+      if (start + count - 1n <= last) return start;
+    }
+    return undefined;
+  }
+}
+
+/** Ports and addresses go out in turn, so that a released one waits as long as it can. */
+export class Rotation extends Supply {
+  readonly #stretches: readonly { readonly first: Key; readonly last: Key }[];
+
+  constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
+    super(family, tree, ranges);
+    this.#stretches = ranges.map(({ first, last }) => ({
+      first: integerToKey(family, first),
+      last: integerToKey(family, last),
+    }));
+  }
+
+  next(cursor: Key, length: number): boolean {
+    return this.#forward(cursor, length) || this.#forward(cursor.fill(0), length);
+  }
+
+  #forward(cursor: Key, length: number): boolean {
+    const stretches = this.#stretches;
+    for (let low = 0; ; low++) {
+      for (let high = stretches.length; low < high;) {
+        const middle: number = (low + high) >> 1;
+        if (compareKeys(stretches[middle]!.last, cursor, length) < 0) low = middle + 1;
+        else high = middle;
+      }
+      if (low === stretches.length) return false;
+      const { first, last } = stretches[low]!;
+      if (compareKeys(cursor, first, length) < 0) copy(first, cursor);
+      if (!this.tree.skipTaken(cursor)) return false;
+      if (compareKeys(cursor, last, length) <= 0) return true;
+    }
+  }
+}
+
+/** A subnet comes from the smallest hole that fits. The cursor decides among holes of that size, and where in one. */
+export class BestFit extends Supply {
+  readonly #blocks: readonly Block[];
+
+  constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
+    super(family, tree, ranges);
+    this.#blocks = ranges.flatMap(blocksOf).flatMap(halveWhole);
+  }
+
+  next(cursor: Key, length: number): boolean {
+    let tightest = 0;
+    let candidates: Block[] = [];
+    for (const block of this.#blocks) {
+      const hole: number = block.length <= length ? tightestHole(this.tree, block, length) : 0;
+      if (hole > tightest) {
+        tightest = hole;
+        candidates = [block];
+      } else if (hole === tightest && hole > 0) {
+        candidates.push(block);
+      }
+    }
+    if (tightest === 0) return false;
+    if (!isAligned(cursor, length)) advance(cursor, length);
+    return this.#forward(candidates, tightest, cursor) || this.#forward(candidates, tightest, cursor.fill(0));
+  }
+
+  #forward(blocks: readonly Block[], hole: number, cursor: Key): boolean {
+    for (const block of blocks) {
+      if (compareKeys(block.key, cursor, block.length) < 0) continue;
+      const start: Key | undefined = findHole(this.tree, block, hole, cursor);
+      if (!start) continue;
+      if (compareKeys(start, cursor, hole) > 0) copy(start, cursor);
+      return true;
+    }
+    return false;
+  }
+}
+
+/** Holes are looked for within a page's slots, which a /0 exceeds. */
+function halveWhole(block: Block): Block[] {
+  if (block.length > 0) return [block];
+  return [0, 0x8000].map((top) => ({ ...block, key: block.key.with(0, top), length: 1 }));
+}
+
+function copy(source: Key, target: Key): void {
+  for (let group = 0; group < source.length; group++) target[group] = source[group]!;
+}

@@ -1,0 +1,200 @@
+import { advance, compareKeys, type Key } from "../values/block.ts";
+import {
+  allSlots,
+  coverOf,
+  depthOf,
+  digitOf,
+  lowestBit,
+  markBit,
+  moveTo,
+  orderOf,
+  Page,
+  slotsOf,
+  spanOf,
+} from "./page.ts";
+
+/**
+ * Counted marks on blocks of one family, in a radix tree of bitmaps. A page exists only while it has a mark
+ * or two children, so there are fewer than two pages for each mark, however wide the keys are.
+ */
+export class Tree {
+  readonly width: number;
+  readonly root: Page;
+  /** Where the last search ended. The mark that follows it, and the next search, mostly fall in the same page. */
+  #recent: Page;
+
+  constructor(width: number) {
+    this.width = width;
+    this.root = new Page(this.zero(), 0, undefined);
+    this.#recent = this.root;
+  }
+
+  /** A new key at the start of the family. */
+  zero(): Key {
+    return Array.from({ length: this.width / 16 }, () => 0);
+  }
+
+  add(key: Key, length: number): void {
+    const depth: number = depthOf(length);
+    let page: Page = descend(this.#near(key, depth), key, depth);
+    if (page.depth < depth) page = grow(page, key, depth);
+    const slot: number = digitOf(key, depth);
+    const order: number = orderOf(length);
+    const bit: number = markBit(slot, order);
+    if (page.marks & bit) return repeat(page, bit, 1);
+    page.marks |= bit;
+    page.covered |= spanOf(slot, order);
+    forget(page);
+    while ((page.covered | page.filled) === allSlots && page.parent?.depth === page.depth - 1) {
+      page = page.parent;
+      page.filled |= 1 << digitOf(key, page.depth);
+      forget(page);
+    }
+  }
+
+  /** Takes away one mark on exactly this block. False if there is none. */
+  remove(key: Key, length: number): boolean {
+    const depth: number = depthOf(length);
+    const page: Page = descend(this.root, key, depth);
+    const bit: number = markBit(digitOf(key, depth), orderOf(length));
+    if (page.depth < depth || !(page.marks & bit)) return false;
+    if (page.repeats?.has(bit)) {
+      repeat(page, bit, -1);
+      return true;
+    }
+    page.marks &= ~bit;
+    page.covered = coverOf(page.marks);
+    forget(page);
+    for (let open = page; open.parent && (open.covered | open.filled) !== allSlots; open = open.parent) {
+      const slot: number = 1 << digitOf(key, open.parent.depth);
+      if (!(open.parent.filled & slot)) break;
+      open.parent.filled &= ~slot;
+      forget(open.parent);
+    }
+    if (page.marks === 0) this.#prune(page);
+    return true;
+  }
+
+  /** Whether exactly this block is marked. */
+  has(key: Key, length: number): boolean {
+    const depth: number = depthOf(length);
+    const page: Page = descend(this.root, key, depth);
+    return page.depth === depth && (page.marks & markBit(digitOf(key, depth), orderOf(length))) !== 0;
+  }
+
+  /** Whether no mark touches the block. */
+  isFree(key: Key, length: number): boolean {
+    const page: Page = this.view(key, length);
+    return !((page.covered | page.present) & slotsOf(key, length)) && !isCoveredAbove(page);
+  }
+
+  /** Moves `key` forward to the first free key, if there is one. For trees whose marks are single keys. */
+  skipTaken(key: Key): boolean {
+    const bottom: number = depthOf(this.width);
+    let page: Page = this.#near(key, bottom);
+    for (;;) {
+      this.#recent = page = descend(page, key, bottom);
+      if (page.depth < bottom) return true;
+      let open: number = ~page.covered & (allSlots << digitOf(key, bottom)) & allSlots;
+      while (open === 0 && page.parent?.depth === page.depth - 1) {
+        page = page.parent;
+        open = ~page.filled & (allSlots << (digitOf(key, page.depth) + 1)) & allSlots;
+      }
+      if (open !== 0) {
+        moveTo(key, page, lowestBit(open));
+        if (page.depth === bottom) return true;
+      } else {
+        if (!advance(key, 4 * page.depth)) return false;
+        page = this.root;
+      }
+    }
+  }
+
+  /** The page in which the block's prefix ends, or a stand-in for reading where the tree has none. */
+  view(key: Key, length: number): Page {
+    const depth: number = depthOf(length);
+    const page: Page = descend(this.root, key, depth);
+    if (page.depth === depth) return page;
+    const standIn = new Page(key, depth, page);
+    const child: Page | undefined = page.children?.[digitOf(key, page.depth)];
+    if (child && compareKeys(child.base, key, 4 * depth) === 0) standIn.link(child);
+    return standIn;
+  }
+
+  #near(key: Key, depth: number): Page {
+    const page: Page = this.#recent;
+    return page.depth <= depth && compareKeys(page.base, key, 4 * page.depth) === 0 ? page : this.root;
+  }
+
+  /** Gives back the pages that have no mark and fewer than two children. */
+  #prune(start: Page): void {
+    for (let page = start; page.parent && page.marks === 0; page = page.parent) {
+      const { parent, present } = page;
+      if (present & (present - 1)) return;
+      this.#recent = this.root;
+      forget(parent);
+      if (present !== 0) return adopt(parent, page.children![lowestBit(present)]!);
+      const slot: number = digitOf(page.base, parent.depth);
+      parent.children![slot] = undefined;
+      parent.present &= ~(1 << slot);
+    }
+  }
+}
+
+/** Whether a mark in a higher page contains the whole page. */
+export function isCoveredAbove({ base, parent }: Page): boolean {
+  for (let above = parent; above; above = above.parent) {
+    if (above.covered & (1 << digitOf(base, above.depth))) return true;
+  }
+  return false;
+}
+
+/** The deepest page, from `start` down to `depth`, that contains the key. */
+function descend(start: Page, key: Key, depth: number): Page {
+  let page: Page = start;
+  while (page.depth < depth) {
+    const child: Page | undefined = page.children?.[digitOf(key, page.depth)];
+    if (child === undefined) break;
+    const skips: boolean = child.depth > page.depth + 1;
+    if (skips && (child.depth > depth || compareKeys(child.base, key, 4 * child.depth) !== 0)) break;
+    page = child;
+  }
+  return page;
+}
+
+/** Makes the page at `depth` for a key, below the deepest page that contains it. */
+function grow(above: Page, key: Key, depth: number): Page {
+  forget(above);
+  const other: Page | undefined = above.children?.[digitOf(key, above.depth)];
+  let fork: number = other ? above.depth + 1 : depth;
+  while (other && fork < depth && digitOf(other.base, fork) === digitOf(key, fork)) fork++;
+  const page = new Page(key, fork, above);
+  adopt(above, page);
+  if (other) adopt(page, other);
+  return fork === depth ? page : grow(page, key, depth);
+}
+
+function adopt(parent: Page, child: Page): void {
+  parent.link(child);
+  child.parent = parent;
+  if (child.depth === parent.depth + 1 && (child.covered | child.filled) === allSlots) {
+    parent.filled |= 1 << digitOf(child.base, parent.depth);
+  }
+}
+
+function repeat(page: Page, bit: number, change: number): void {
+  const repeats: Map<number, number> = page.repeats ?? new Map();
+  const count: number = (repeats.get(bit) ?? 0) + change;
+  if (count > 0) repeats.set(bit, count);
+  else repeats.delete(bit);
+  page.repeats = repeats.size > 0 ? repeats : undefined;
+}
+
+/** Drops the summaries that were made from this page. A page with none was used for none above it. */
+function forget(start: Page): void {
+  let page: Page | undefined = start;
+  while (page !== undefined && (page.holes !== undefined || page.extents !== undefined)) {
+    page.holes = page.extents = undefined;
+    page = page.parent;
+  }
+}
