@@ -3,6 +3,7 @@ export { decodeChanges, encodeChanges, foldChanges } from "./changes.ts";
 export type { Command, Outcome, RelayedBatch } from "./commands.ts";
 export type { Effect } from "./effect.ts";
 export { Ledger, type LedgerOptions } from "./ledger.ts";
+export { locate, type Location } from "./locate.ts";
 export { MemoryStore } from "./memory-store.ts";
 export type { ClaimOrder, Grant, ReleaseOrder } from "./orders.ts";
 export { findOverlaps, type Overlap } from "./overlaps.ts";

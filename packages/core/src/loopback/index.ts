@@ -1,3 +1,5 @@
+export { parseListen } from "./listen.ts";
+
 const loopback = /^(localhost\.?|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
 
 /** Whether a host name or address, without a port, can only mean this machine. */

@@ -1,0 +1,38 @@
+import type { Ledger } from "@berth/core/ledger";
+import type { Labels } from "@berth/core/resources";
+import type { FastifyInstance } from "fastify";
+import type { AccessFlags, Authenticator } from "./access/index.ts";
+
+export interface Flags extends AccessFlags {
+  readonly store: "sqlite" | "kubernetes";
+  readonly config: readonly string[];
+  readonly data?: string;
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly namespace: string;
+  readonly listen: string;
+  readonly logLevel: string;
+}
+
+/** The ledger, and what else comes with the kind of store. */
+export interface Backing {
+  readonly ledger: Ledger;
+  /** Checks cluster tokens. */
+  readonly reviewer?: Authenticator;
+  /** A namespace's labels, for pools with a namespaceSelector. */
+  namespaceLabels?(namespace: string): Labels | undefined | Promise<Labels | undefined>;
+  /** Called once the server has its address, before any request is served. */
+  start?(url: string): Promise<void>;
+  /** Throws if this replica should get no requests. Default: the ledger can be read. */
+  checkReady?(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Context {
+  readonly backing: Backing;
+  readonly ledger: Ledger;
+  readonly flags: Partial<Flags>;
+}
+
+/** Adds one group of calls to the server. */
+export type Routes = (app: FastifyInstance, context: Context) => void | Promise<void>;

@@ -1,0 +1,14 @@
+import type { Routes } from "../context.ts";
+import { claimRoutes } from "./claims.ts";
+import { healthRoutes } from "./health.ts";
+import { holderRoutes } from "./holders.ts";
+import { poolRoutes } from "./pools.ts";
+
+/** Every group of calls. A new one is added here. */
+export const routes: readonly Routes[] = [
+  // In the order of the OpenAPI document.
+  claimRoutes,
+  poolRoutes,
+  holderRoutes,
+  healthRoutes,
+];

@@ -1,0 +1,12 @@
+import type { AddCommand } from "../flags.ts";
+import { claimCommands } from "./claims.ts";
+import { crdsCommand } from "./crds.ts";
+import { poolsCommand } from "./pools.ts";
+
+/** Every command. A new one is added here. */
+export const commands: readonly AddCommand[] = [
+  // In the order of --help.
+  claimCommands,
+  poolsCommand,
+  crdsCommand,
+];

@@ -1,0 +1,33 @@
+import { Collection } from "./collection.ts";
+import type { ClaimSpec } from "@berth/core/resources";
+import type { ClaimBody, HolderReport, Page, PoolBody } from "@berth/core/wire";
+import { type ClientOptions, pathOf, Transport } from "./transport.ts";
+
+/** A typed client for Berth's HTTP API. Refusals are thrown as a BerthError with the server's `code`. */
+export class BerthClient {
+  readonly #transport: Transport;
+  readonly claims: Collection<ClaimSpec, ClaimBody>;
+
+  constructor(options: ClientOptions = {}) {
+    this.#transport = new Transport(options);
+    this.claims = new Collection(this.#transport, "claims");
+  }
+
+  async pools(): Promise<PoolBody[]> {
+    return (await this.#transport.call<Page<PoolBody>>("GET", "/v1/pools")).items;
+  }
+
+  pool(name: string): Promise<PoolBody> {
+    return this.#transport.call("GET", pathOf("v1", "pools", name));
+  }
+
+  /** Who holds a port, an address or a subnet. */
+  holders(value: number | string): Promise<HolderReport> {
+    return this.#transport.call("GET", "/v1/holders", { value });
+  }
+
+  /** Ends the connections that are kept open. An idle one does not keep a program running. */
+  close(): void {
+    this.#transport.close();
+  }
+}

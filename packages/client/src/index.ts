@@ -1,0 +1,6 @@
+export { BerthError, type ErrorCode } from "@berth/core/errors";
+export type { ClaimRequest, ClaimSpec } from "@berth/core/resources";
+export type { ClaimBody, HolderReport, PoolBody } from "@berth/core/wire";
+export { BerthClient } from "./client.ts";
+export type { Collection } from "./collection.ts";
+export type { ClientOptions } from "./transport.ts";

@@ -1,0 +1,13 @@
+export {
+  claimBody,
+  type ClaimBody,
+  claimPage,
+  type ListQuery,
+  listQuery,
+  type Page,
+  pageOf,
+  presentClaim,
+} from "./claims.ts";
+export { holderReport, type HolderReport } from "./holders.ts";
+export { poolBody, type PoolBody, poolList } from "./pools.ts";
+export { problemBody, type ProblemBody } from "./problem.ts";
