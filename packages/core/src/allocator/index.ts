@@ -1,4 +1,6 @@
+export { type AllocateOptions, Allocator, type AllocatorOptions, type ValueOf } from "./allocator.ts";
 export type { PoolValues } from "./layout.ts";
 export { Picker, type PickOptions, type Usage, type Verdict } from "./picker.ts";
-export { draining, exhausted, outOfRange } from "./refusals.ts";
+export { drainingRefusal, exhaustedRefusal, rangeRefusal } from "./refusals.ts";
 export { Space } from "./space.ts";
+export type { AllocatorSpec } from "./spec.ts";

@@ -100,7 +100,7 @@ export class Picker {
     }
     const supply: Supply = this.supply(options.family);
     const { family } = supply;
-    const length: number = this.length(family, options.prefixLength);
+    const length: number = this.length(supply, options.prefixLength);
     const keys =
       contiguous && count > 1 ? supply.run(from, length, count) : supply.several(from, length, count);
     return keys?.map((key) => ({ family, key, length }));
@@ -122,10 +122,10 @@ export class Picker {
   }
 
   /** The prefix length that a pick has. */
-  length(family: Family | "Port", asked: number | undefined): number {
+  length({ family, tree }: Supply, asked: number | undefined): number {
     const { type } = this.spec;
     if (type !== "Subnet") {
-      if (asked === undefined) return widths[family];
+      if (asked === undefined) return tree.width;
       throw new BerthError("invalid", `A pool of type ${type} has no subnets, so leave out prefixLength.`);
     }
     const length: number | undefined = asked ?? prefixLengthOf(this.spec, family);

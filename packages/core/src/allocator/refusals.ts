@@ -4,7 +4,7 @@ import { prefixLengthOf } from "./layout.ts";
 import type { Picker, PickOptions } from "./picker.ts";
 
 /** The refusal of a value whose verdict is "outside" or "excluded". `pool` is the pool's name, if it has one. */
-export function outOfRange(picker: Picker, value: Value, pool?: string): BerthError {
+export function rangeRefusal(picker: Picker, value: Value, pool?: string): BerthError {
   const { ranges, edges, usable } = picker.layout;
   const range = rangeOf(picker.spec.type, value);
   const others: string = usable.isEmpty ? "Use another pool" : `Ask for a value in ${brief(usable)}`;
@@ -21,7 +21,7 @@ export function outOfRange(picker: Picker, value: Value, pool?: string): BerthEr
 }
 
 /** The refusal of a pick that returned nothing. */
-export function exhausted(picker: Picker, options: PickOptions, pool?: string): BerthError {
+export function exhaustedRefusal(picker: Picker, options: PickOptions, pool?: string): BerthError {
   const { spec, families, layout } = picker;
   const { count = 1, contiguous } = options;
   const family: Family | undefined = options.family ?? picker.defaultFamily;
@@ -54,7 +54,7 @@ export function exhausted(picker: Picker, options: PickOptions, pool?: string): 
 }
 
 /** The refusal of anything new from a draining pool. */
-export function draining(pool?: string): BerthError {
+export function drainingRefusal(pool?: string): BerthError {
   const message = `${nameOf(pool, "The")} is draining: it keeps its holders and serves nobody new. Use another pool, or set draining to false.`;
   return new BerthError("draining", message, { pool });
 }
