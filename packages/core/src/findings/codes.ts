@@ -19,6 +19,8 @@ export const findingCodes = {
   "ephemeral-overlap": { severity: "warning", description: "Node ports overlap Linux's ephemeral ports." },
   "pod-cidr-overlap": { severity: "error", description: "Two Nodes' pod CIDRs overlap." },
   "pod-cidr-in-service-range": { severity: "error", description: "A pod CIDR overlaps a Service range." },
+  "node-differs-from-host": { severity: "error", description: "A Node's pod CIDRs are not its kOps Host's." },
+  "host-invalid": { severity: "error", description: "A kOps Host has pod CIDRs that no Node may have." },
   "leaked-claim": { severity: "warning", description: "A claim's owner is gone." },
   "unrecorded-use": { severity: "warning", description: "A pool's value is in use without a claim." },
   "pool-nearly-full": { severity: "warning", description: "A pool or range has few values left." },
