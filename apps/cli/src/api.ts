@@ -1,5 +1,6 @@
 import type { BerthClient } from "@berth/client";
 import { BerthError, messageOf } from "@berth/core/errors";
+import { clusterCredentials } from "./cluster-token.ts";
 import type { GlobalFlags } from "./flags.ts";
 
 function readAuthority(file: string): Buffer {
@@ -13,10 +14,14 @@ function readAuthority(file: string): Buffer {
 /** A client for the API that the flags name, and the namespace to use where one is needed. */
 export async function connectApi(flags: GlobalFlags): Promise<{ client: BerthClient; namespace: string }> {
   const { BerthClient } = await import("@berth/client");
+  const server: string | undefined = flags.server?.trim() || undefined;
+  const ownToken: string | undefined = process.env.BERTH_TOKEN?.trim() || undefined;
+  const cluster =
+    flags.kubeconfig || flags.context ? await clusterCredentials(flags, server, ownToken) : undefined;
   const client = new BerthClient({
-    server: flags.server?.trim() || undefined,
-    token: process.env.BERTH_TOKEN?.trim(),
+    server,
+    token: cluster?.token ?? ownToken,
     certificateAuthority: flags.certificateAuthority && readAuthority(flags.certificateAuthority),
   });
-  return { client, namespace: flags.namespace ?? "default" };
+  return { client, namespace: flags.namespace ?? cluster?.namespace ?? "default" };
 }

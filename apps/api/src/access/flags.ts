@@ -11,6 +11,7 @@ import { parseTokens } from "./token-file.ts";
 
 export interface AccessFlags extends Partial<ThrottleLimits> {
   readonly tokens?: string;
+  readonly tokenAudience?: string;
   readonly tlsCertFile?: string;
   readonly tlsKeyFile?: string;
 }
@@ -25,6 +26,7 @@ function wholeNumber(text: string): number {
 export function addAccessFlags(program: Command): Command {
   return program
     .option("--tokens <file>", "a YAML list of {token, namespaces}; reloaded when it changes")
+    .option("--token-audience <name>", "accept only cluster tokens made for this audience")
     .option("--tls-cert-file <file>", "serve HTTPS with this PEM certificate chain; reloaded when it changes")
     .option("--tls-key-file <file>", "the certificate's PEM key")
     .option("--rate-limit <n>", "requests a second for each caller", wholeNumber, defaultLimits.rateLimit)
