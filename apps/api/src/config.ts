@@ -28,7 +28,7 @@ export async function readConfiguration(paths: readonly string[]): Promise<Confi
   const problems: ManifestProblem[] = [...read.problems];
   const report = (manifest: Manifest, message: string): void => {
     const field: string | undefined = /^([\w.[\]]+): /.exec(message)?.[1];
-    const { kind, metadata } = manifest.object;
+    const { kind, metadata } = manifest.object as Partial<Resource>;
     const line: number = field ? manifest.lineOf(field) : manifest.line;
     problems.push({
       file: manifest.file,

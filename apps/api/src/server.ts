@@ -1,7 +1,7 @@
 import { BerthError } from "@berth/core/errors";
 import { limits } from "@berth/core/resources";
 import swagger from "@fastify/swagger";
-import Fastify, { type FastifyBaseLogger, type FastifyInstance } from "fastify";
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import packageJson from "../package.json" with { type: "json" };
 import { type AccessOptions, registerAccess } from "./access/index.ts";
 import type { Context } from "./context.ts";
@@ -19,7 +19,7 @@ export async function createServer(
     https: access.tls?.value ?? null,
     loggerInstance: log,
     // Changes and failures are logged where they happen; a logger and two lines for each request would halve the rate.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     childLoggerFactory: (parent) => parent,
     bodyLimit: limits.requestBytes,
     requestTimeout: 30_000,

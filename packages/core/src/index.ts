@@ -1,5 +1,12 @@
 // The library's public face. The other folders' exports are for Berth's own programs.
-export { Allocator } from "./allocator/index.ts";
+export {
+  type AllocateOptions,
+  Allocator,
+  type AllocatorOptions,
+  type AllocatorSpec,
+  type Usage,
+  type ValueOf,
+} from "./allocator/index.ts";
 export { BerthError, type ErrorCode, errorCodes, type ErrorDetails } from "./errors/index.ts";
 export {
   type Allocation,

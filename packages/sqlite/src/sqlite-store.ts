@@ -116,7 +116,7 @@ export class SqliteStore implements Store {
     try {
       return Promise.resolve(
         transaction(this.#connection, mode, () => {
-          const head = this.#head.get() as Head | undefined;
+          const head = this.#head.get([]) as Head | undefined;
           if (!head) throw damaged(this.#file, "its head is missing");
           return work(head);
         }),

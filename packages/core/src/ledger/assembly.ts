@@ -31,6 +31,7 @@ export class Assembly {
   #claim: ClaimRecord;
   /** The values that the claim had before, and has not yet taken again. */
   #former: Map<Value, Allocation> | undefined;
+  #formerShare: Share | undefined;
   /** The pools that gave something new. */
   readonly #drawnFrom: OpenPool[] = [];
 
@@ -54,6 +55,7 @@ export class Assembly {
       allocations.push({ pool: request.pool, type, backEnd: spec?.forward, values: [] });
     }
     this.#claim = { ...this.#claim, requests, allocations };
+    this.#formerShare = existing?.share;
     this.#former =
       existing && new Map(existing.allocations.flatMap((of) => of.values.map((value) => [value, of])));
 
@@ -82,7 +84,7 @@ export class Assembly {
       if (mode !== "assign") {
         const { picker } = this.#drawFrom(index);
         const verdict = picker.verdict(value);
-        if (verdict === "outside" || verdict === "excluded") throw rangeRefusal(picker, value, verdict, pool);
+        if (verdict === "outside" || verdict === "excluded") throw rangeRefusal(picker, value, pool);
       }
       const setAside = state.rules.holders(type, value);
       const isOwnPin: boolean =
@@ -107,7 +109,9 @@ export class Assembly {
 
   #blocks(holding: Holding, index: number, isFormer: boolean): boolean {
     if (holding.by === "claim") {
-      return !mayShare(this.#order.share, this.#draft.state.get<ClaimRecord>(holding.key)!.share);
+      const { share } = this.#draft.state.get<ClaimRecord>(holding.key)!;
+      // A holder that was adopted beside this claim does not drive it off; only its own change of terms does.
+      return !mayShare(this.#order.share, share) && (!isFormer || mayShare(this.#formerShare, share));
     }
     if (isFormer || holding.by !== "use") return !isFormer;
     const { kind, namespace, name } = holding.of;
