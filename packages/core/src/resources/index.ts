@@ -1,4 +1,4 @@
-export { backEndId, type BackEndSpec } from "./back-end.ts";
+export { backEndId, type BackEndSpec, type GitSpec } from "./back-end.ts";
 export { allocations, type Claim, type ClaimRequest, type ClaimSpec } from "./claim.ts";
 export { type CustomResourceDefinition, customResourceDefinitions } from "./crds.ts";
 export { apiVersion, type Definition, group, type Metadata, version } from "./definition.ts";
@@ -13,7 +13,14 @@ export {
   strict,
   valueType,
 } from "./fields.ts";
-export type { Forward, ForwardSpec } from "./forward.ts";
+export {
+  type Forward,
+  forwardReport,
+  type ForwardReport,
+  type ForwardSpec,
+  type Protocol,
+  protocols,
+} from "./forward.ts";
 export { definitions, isBerthObject, type Kind, parseResource, parseSpec, type Resource } from "./kinds.ts";
 export { limits } from "./limits.ts";
 export { type Pin, pinnedNodePorts, type PinSpec } from "./pin.ts";

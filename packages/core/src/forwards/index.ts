@@ -1,0 +1,8 @@
+export { forwardOrder, routeOf } from "./order.ts";
+export {
+  formatStreamTarget,
+  parseStreamPort,
+  parseStreamTarget,
+  skippedPorts,
+  type StreamTarget,
+} from "./stream-entry.ts";
