@@ -2,4 +2,6 @@ import type { Row } from "../row.ts";
 
 /** Every benchmark, by the name that `npm run bench -- NAME` takes. Each module exports `row`. */
 export const rows: Record<string, () => Promise<{ row: Row }>> = {
+  sqlite: () => import("./sqlite.ts"),
+  cli: () => import("./cli.ts"),
 };
