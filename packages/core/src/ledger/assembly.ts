@@ -114,7 +114,8 @@ export class Assembly {
       return !mayShare(this.#order.share, share) && (!isFormer || mayShare(this.#formerShare, share));
     }
     if (isFormer || holding.by !== "use") return !isFormer;
-    const { kind, namespace, name } = holding.of;
+    const { kind, namespace, name, sharedWith } = holding.of;
+    if (sharedWith !== undefined && sharedWith === this.#order.share?.key) return false;
     const target: string | undefined = this.#claim.requests[index]!.for?.service;
     return !(kind === "Service" && namespace === this.#order.namespace && name === target);
   }

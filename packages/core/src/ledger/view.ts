@@ -28,6 +28,8 @@ export interface OutsideUse {
   readonly namespace?: string;
   readonly name: string;
   readonly field?: string;
+  /** Claims with this share key may name the value too. Their effect has the last word. */
+  readonly sharedWith?: string;
 }
 
 export interface Usage {
