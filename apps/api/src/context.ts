@@ -1,5 +1,6 @@
 import type { Ledger } from "@berth/core/ledger";
-import type { Labels } from "@berth/core/resources";
+import type { Connection } from "@berth/kube/connection";
+import type { NamespaceFacts } from "@berth/kube/namespaces";
 import type { FastifyInstance } from "fastify";
 import type { AccessFlags, Authenticator } from "./access/index.ts";
 
@@ -19,8 +20,10 @@ export interface Backing {
   readonly ledger: Ledger;
   /** Checks cluster tokens. */
   readonly reviewer?: Authenticator;
-  /** A namespace's labels, for pools with a namespaceSelector. */
-  namespaceLabels?(namespace: string): Labels | undefined | Promise<Labels | undefined>;
+  /** The cluster that keeps the ledger. */
+  readonly connection?: Connection;
+  /** Runs `claim` with what its order must say of the namespace, and again if that proves out of date. */
+  inNamespace?<T>(namespace: string, claim: (facts: NamespaceFacts) => Promise<T>): Promise<T>;
   /** Called once the server has its address, before any request is served. */
   start?(url: string): Promise<void>;
   /** Throws if this replica should get no requests. Default: the ledger can be read. */

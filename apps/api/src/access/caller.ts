@@ -7,6 +7,8 @@ export type Resource = "claims" | "forwards";
 export interface Caller {
   /** Safe to log. */
   readonly name: string;
+  /** Where it is at home: a service account's namespace, or the first that its token names. */
+  readonly namespace?: string | undefined;
   /** An undefined `namespace` asks about all of them. Answers at once, without a promise, when it can. */
   may(verb: Verb, resource: Resource, namespace: string | undefined): boolean | Promise<boolean>;
 }

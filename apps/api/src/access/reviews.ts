@@ -74,6 +74,7 @@ export function clusterReviewer(post: Post, audience?: string): Authenticator {
   function callerOf(digest: string, { username, uid, groups, extra }: User): Caller {
     return {
       name: username,
+      namespace: /^system:serviceaccount:([^:]+):/.exec(username)?.[1],
       may: (verb, resource, namespace) =>
         decisions.get(`${digest} ${verb} ${resource} ${namespace ?? ""}`, async () => {
           const resourceAttributes: object = { group, resource, verb, namespace };

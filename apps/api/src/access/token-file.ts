@@ -40,6 +40,7 @@ function callerOf({ name, namespaces }: Entry, index: number): Caller {
   for (const namespace of allowed) parse(namespaceName, namespace, `[${index}].namespaces`);
   return {
     name: name ?? `token ${index + 1}`,
+    namespace: [...allowed][0],
     may: (_verb, _resource, namespace) => everywhere || (namespace !== undefined && allowed.has(namespace)),
   };
 }

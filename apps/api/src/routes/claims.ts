@@ -1,5 +1,5 @@
 import { BerthError } from "@berth/core/errors";
-import type { ClaimId } from "@berth/core/ledger";
+import type { ClaimId, ClaimOrder } from "@berth/core/ledger";
 import { type ClaimSpec, definitions, dnsLabel, objectName, strict } from "@berth/core/resources";
 import { claimBody, claimPage, type ListQuery, listQuery, presentClaim } from "@berth/core/wire";
 import { Type } from "typebox";
@@ -42,15 +42,10 @@ export const claimRoutes: Routes = (app, { ledger, backing }) => {
       reply,
     ) => {
       await demand(caller, "create", "claims", namespace);
-      const namespaceLabels = backing.namespaceLabels && (await backing.namespaceLabels(namespace));
-      const { claim, created } = await ledger.claim({
-        namespace,
-        name,
-        requests,
-        ttlSeconds,
-        namespaceLabels,
-        dryRun,
-      });
+      const order: ClaimOrder = { namespace, name, requests, ttlSeconds, dryRun };
+      const { claim, created } = await (backing.inNamespace?.(namespace, (facts) =>
+        ledger.claim({ ...order, ...facts }),
+      ) ?? ledger.claim(order));
       const body = presentClaim(claim);
       if (created && !dryRun) log.info({ caller: caller.name, claim: body }, "claimed");
       reply.code(created ? 201 : 200);

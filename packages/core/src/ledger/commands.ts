@@ -2,8 +2,8 @@ import { BerthError, type ErrorCode, type ErrorDetails, messageOf } from "../err
 import { configure } from "./configure.ts";
 import type { Draft } from "./draft.ts";
 import { grant } from "./grant.ts";
-import { type Finish, finish, release } from "./lifecycle.ts";
-import type { ClaimOrder, ReleaseOrder } from "./orders.ts";
+import { bind, type Finish, finish, release } from "./lifecycle.ts";
+import type { BindOrder, ClaimOrder, ReleaseOrder } from "./orders.ts";
 import type { Configuration, FenceRecord } from "./records.ts";
 import { restore, type RestoreOrder } from "./restore.ts";
 
@@ -20,6 +20,7 @@ export type Command =
   | { readonly op: "read" }
   | { readonly op: "claim"; readonly order: ClaimOrder }
   | { readonly op: "release"; readonly order: ReleaseOrder }
+  | { readonly op: "bind"; readonly order: BindOrder }
   | { readonly op: "finish"; readonly order: Finish }
   | { readonly op: "configure"; readonly configuration: Configuration }
   | { readonly op: "restore"; readonly order: RestoreOrder }
@@ -43,6 +44,8 @@ function run(draft: Draft, command: Command): unknown {
       return draft.attempt(() => grant(draft, command.order), !command.order.dryRun);
     case "release":
       return release(draft, command.order);
+    case "bind":
+      return bind(draft, command.order);
     case "finish":
       return finish(draft, command.order);
     case "configure":

@@ -67,17 +67,21 @@ export function grant(draft: Draft, order: ClaimOrder): Grant {
     if (!order.dryRun) return { claim: existing, created: false };
     draft.put(key, (existing = undefined));
   }
-  const { kind = "Claim", namespace, name, owner, share, route } = order;
+  const { kind = "Claim", namespace, name, owner, incarnation, share, route } = order;
   const expiresAt: number | undefined = expiryOf(draft, order);
 
   if (existing) {
     if (existing.owner !== undefined && owner === undefined) throw ownedByResource(existing);
     if (existing.owner === undefined && owner !== undefined) throw ownedByCaller(existing);
     if (isRepeat(order, existing)) {
-      if (existing.expiresAt === expiresAt && existing.owner === owner)
+      if (
+        existing.expiresAt === expiresAt &&
+        existing.owner === owner &&
+        existing.incarnation === incarnation
+      )
         return { claim: existing, created: false };
       const revision: number = existing.owner === owner ? existing.revision : draft.sequence;
-      const renewed: ClaimRecord = { ...existing, expiresAt, owner, revision };
+      const renewed: ClaimRecord = { ...existing, expiresAt, owner, incarnation, revision };
       draft.put(key, renewed);
       return { claim: renewed, created: false };
     }
@@ -96,6 +100,7 @@ export function grant(draft: Draft, order: ClaimOrder): Grant {
     createdAt: existing?.createdAt ?? draft.now,
     expiresAt,
     owner,
+    incarnation,
     share,
     route,
   };

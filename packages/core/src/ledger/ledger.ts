@@ -4,7 +4,7 @@ import type { Batcher } from "./batcher.ts";
 import { type Command, type Outcome, type RelayedBatch, resultOf } from "./commands.ts";
 import { Committer } from "./committer.ts";
 import type { Effect } from "./effect.ts";
-import type { ClaimOrder, Grant, ReleaseOrder } from "./orders.ts";
+import type { BindOrder, ClaimOrder, Grant, ReleaseOrder } from "./orders.ts";
 import type { ClaimId, ClaimRecord, Configuration, LedgerRecord } from "./records.ts";
 import { type Relay, relayThrough } from "./relay.ts";
 import type { RestoreReport } from "./restore.ts";
@@ -115,6 +115,11 @@ export class Ledger implements LedgerReader {
     const claim = await this.#run<ClaimRecord | undefined>({ op: "release", order });
     if (claim?.state === "removing") await this.#settler.step(claim);
     return claim;
+  }
+
+  /** Makes a claim end with a namespace that has come to exist. Nothing else about it changes. */
+  async bind(order: BindOrder): Promise<void> {
+    await this.#run({ op: "bind", order });
   }
 
   /** The live claim of that name, from a view no older than this call. */

@@ -1,6 +1,6 @@
 // How a claim goes live, and how it ends.
 import type { Draft } from "./draft.ts";
-import type { ReleaseOrder } from "./orders.ts";
+import type { BindOrder, ReleaseOrder } from "./orders.ts";
 import { type Allocation, claimKey, type ClaimRecord, isClaimKind, kindOf } from "./records.ts";
 import { ownedByResource } from "./refusals.ts";
 
@@ -53,11 +53,18 @@ export function release(draft: Draft, order: ReleaseOrder): ClaimRecord | undefi
   const claim = draft.state.get<ClaimRecord>(key);
   if (!claim) return undefined;
   if (order.revision !== undefined && order.revision !== claim.revision) return undefined;
+  if (order.incarnation !== undefined && order.incarnation !== claim.incarnation) return undefined;
   if (order.owner !== undefined && order.owner !== claim.owner) return undefined;
   if (claim.owner !== undefined && order.owner === undefined && order.revision === undefined) {
     throw ownedByResource(claim);
   }
   return end(draft, key, claim);
+}
+
+export function bind(draft: Draft, { revision, incarnation, ...id }: BindOrder): void {
+  const key: string = claimKey(id);
+  const claim = draft.state.get<ClaimRecord>(key);
+  if (claim?.revision === revision) draft.put(key, { ...claim, incarnation });
 }
 
 export function expire(draft: Draft): void {

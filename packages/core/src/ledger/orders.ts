@@ -13,6 +13,8 @@ export interface ClaimOrder extends ClaimId {
   readonly owner?: string;
   /** For pools with a namespaceSelector. */
   readonly namespaceLabels?: Labels;
+  /** See ClaimRecord. A repeat sets it anew, or removes it. */
+  readonly incarnation?: string;
   readonly share?: Share;
   readonly route?: Route;
   /**
@@ -39,4 +41,12 @@ export interface ReleaseOrder extends ClaimId {
   readonly owner?: string;
   /** Release only if the claim still has this revision, whoever owns it. */
   readonly revision?: number;
+  /** Release only if the claim still belongs to this life of its namespace. */
+  readonly incarnation?: string;
+}
+
+/** Ties a claim to the life of a namespace that came after it, if the claim still has this revision. */
+export interface BindOrder extends ClaimId {
+  readonly revision: number;
+  readonly incarnation: string;
 }

@@ -56,6 +56,8 @@ export interface ClaimRecord extends ClaimId {
   readonly expiresAt?: number;
   /** The UID of the object that it belongs to. Absent for a claim made through the API. */
   readonly owner?: string;
+  /** The life of its namespace that it ends with. Absent until the namespace is seen to exist. */
+  readonly incarnation?: string;
   readonly share?: Share;
   readonly route?: Route;
   /** While an edit is pending: what to go back to if the back end refuses it. */

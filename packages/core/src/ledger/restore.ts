@@ -93,7 +93,8 @@ export function restore(draft: Draft, { records }: RestoreOrder): RestoreReport 
       if (wanted && present === undefined) additions.push([key, record]);
     } else if (present === undefined) {
       clashes.push(...clashesOf(draft, key, record as ClaimRecord, backup));
-      additions.push([key, { ...(record as ClaimRecord), revision: draft.sequence }]);
+      // Its namespace may have been made again since, which must not end it.
+      additions.push([key, { ...(record as ClaimRecord), revision: draft.sequence, incarnation: undefined }]);
       restored++;
     } else {
       const [here, there] = [valuesOf(present as ClaimRecord), valuesOf(record as ClaimRecord)];

@@ -1,0 +1,1 @@
+export { type NamespaceFacts, Namespaces } from "./namespaces.ts";
