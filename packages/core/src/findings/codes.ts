@@ -21,6 +21,13 @@ export const findingCodes = {
   "pod-cidr-in-service-range": { severity: "error", description: "A pod CIDR overlaps a Service range." },
   "node-differs-from-host": { severity: "error", description: "A Node's pod CIDRs are not its kOps Host's." },
   "host-invalid": { severity: "error", description: "A kOps Host has pod CIDRs that no Node may have." },
+  "host-port-in-range": {
+    severity: "warning",
+    description: "A port on the nodes could be given to a Service.",
+  },
+  "pool-overlap": { severity: "error", description: "Two pools have values in common." },
+  "invalid-value": { severity: "error", description: "A field has something that cannot be used." },
+  "ingress-entry-ignored": { severity: "warning", description: "ingress-nginx skips a TCP or UDP entry." },
   "leaked-claim": { severity: "warning", description: "A claim's owner is gone." },
   "unrecorded-use": { severity: "warning", description: "A pool's value is in use without a claim." },
   "pool-nearly-full": { severity: "warning", description: "A pool or range has few values left." },

@@ -13,6 +13,7 @@ export const roles = {
   externalAddress: { type: "Address", noun: "external IP" },
   clusterAddress: { type: "Address", noun: "cluster IP" },
   nodeAddress: { type: "Address", noun: "node address" },
+  podAddress: { type: "Address", noun: "Pod address" },
   podCidr: { type: "Subnet", noun: "pod CIDR" },
   serviceRange: { type: "Subnet", noun: "Service range" },
 } as const satisfies Record<string, { type: ValueType; noun: string }>;
