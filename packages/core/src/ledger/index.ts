@@ -1,3 +1,4 @@
+export { mayShare } from "./assembly.ts";
 export { Batcher, type Ticket } from "./batcher.ts";
 export { decodeChanges, encodeChanges, foldChanges } from "./changes.ts";
 export type { Command, Outcome, RelayedBatch } from "./commands.ts";

@@ -1,3 +1,8 @@
+export { assignedAnnotation } from "./announcers.ts";
+export { observeService, type Situation, situationOf, type Surroundings } from "./observe.ts";
+export { whyPinIsIdle } from "./pins.ts";
+export { isServed, planService, type ServicePlan } from "./plan.ts";
+export { planPublication, planWithdrawal, type Publication } from "./publication.ts";
 export { type AddressRequest, addressUses, requestedAddresses, statusAddresses } from "./requests.ts";
 export { isEligible, loadBalancerClass, type Service } from "./service.ts";
-export { sharingKey, whyNotShared } from "./sharing.ts";
+export { commonPort, sharingKey, whyNotShared } from "./sharing.ts";

@@ -1,5 +1,6 @@
 // What a Service asks for, and which addresses it has.
 import { messageOf } from "../errors/index.ts";
+import { canonicalAddresses } from "../owners/index.ts";
 import type { Use } from "../uses/index.ts";
 import { canonical } from "../values/index.ts";
 import { annotationsFor, assignedAnnotation } from "./announcers.ts";
@@ -70,17 +71,13 @@ export function requestedPool({ metadata: { annotations = {} } }: Service): stri
   return poolAnnotations.map((key) => annotations[key]?.trim()).find(Boolean);
 }
 
-/** The canonical form of text that may not be an address at all. */
-export function readAddresses(text: string | undefined): string[] {
-  try {
-    return text ? parseList(text) : [];
-  } catch {
-    return [];
-  }
+/** What Berth last wrote for an announcer. A Service that is restored from a backup still has it. */
+export function rememberedAddresses({ metadata: { annotations } }: Service): string[] {
+  return canonicalAddresses(annotations?.[assignedAnnotation]?.split(",", mostAddresses) ?? []);
 }
 
 export function statusAddresses({ status }: Service): string[] {
-  return [...new Set(status?.loadBalancer?.ingress?.flatMap(({ ip }) => readAddresses(ip)))];
+  return [...new Set(status?.loadBalancer?.ingress?.flatMap(({ ip }) => canonicalAddresses([ip])))];
 }
 
 /** The load-balancer addresses and external IPs that a Service has or asks for, each once. */
@@ -94,10 +91,10 @@ export function addressUses(service: Service): Use<string>[] {
   const { addresses, fields } = requestedAddresses(service);
   if (fields[0]) add("loadBalancerAddress", fields[0], addresses);
   service.status?.loadBalancer?.ingress?.forEach(({ ip }, index) => {
-    add("loadBalancerAddress", `status.loadBalancer.ingress[${index}].ip`, readAddresses(ip));
+    add("loadBalancerAddress", `status.loadBalancer.ingress[${index}].ip`, canonicalAddresses([ip]));
   });
   service.spec?.externalIPs?.forEach((ip, index) => {
-    add("externalAddress", `spec.externalIPs[${index}]`, readAddresses(ip));
+    add("externalAddress", `spec.externalIPs[${index}]`, canonicalAddresses([ip]));
   });
   return [...uses.values()];
 }

@@ -15,7 +15,11 @@ export interface Service {
     readonly loadBalancerClass?: string;
     readonly loadBalancerIP?: string;
   };
-  readonly status?: { readonly loadBalancer?: { readonly ingress?: readonly { readonly ip?: string }[] } };
+  readonly status?: {
+    readonly loadBalancer?: {
+      readonly ingress?: readonly { readonly ip?: string; readonly hostname?: string }[];
+    };
+  };
 }
 
 export const loadBalancerClass = "berth.dev/berth";

@@ -23,6 +23,12 @@ function portsOf({ spec }: Service): string[] {
   return (spec?.ports ?? []).map(({ port, protocol = "TCP" }) => `${port}/${protocol}`).toSorted();
 }
 
+/** A port and protocol that both have, such as 53/UDP. */
+export function commonPort(a: Service, b: Service): string | undefined {
+  const theirs = new Set<string>(portsOf(b));
+  return portsOf(a).find((port) => theirs.has(port));
+}
+
 /** Traffic for a Local Service goes only to Nodes with its Pods, so all sharers must then have the same Pods. */
 function backEndsOf({ spec }: Service): string {
   if (spec?.externalTrafficPolicy !== "Local") return "";
@@ -50,8 +56,7 @@ export function shareOf(service: Service): Share | undefined {
 export function whyNotShared(a: Service, b: Service): string | undefined {
   const key: string | undefined = sharingKey(a);
   if (key === undefined || key !== sharingKey(b)) return "they have no sharing key in common";
-  const theirs = new Set<string>(portsOf(b));
-  const common: string | undefined = portsOf(a).find((port) => theirs.has(port));
+  const common: string | undefined = commonPort(a, b);
   if (common) return `both use port ${common}`;
   if (backEndsOf(a) !== backEndsOf(b)) {
     return "sharing needs externalTrafficPolicy Cluster on both, or Local with equal selectors";

@@ -1,6 +1,7 @@
+import { canonicalAddresses } from "../owners/index.ts";
 import type { Metadata } from "../resources/index.ts";
 import type { Use } from "../uses/index.ts";
-import { canonical, maskSubnet } from "../values/index.ts";
+import { maskSubnet } from "../values/index.ts";
 
 /** The parts of a Node that its subnets and addresses depend on. */
 export interface Node {
@@ -9,9 +10,9 @@ export interface Node {
   readonly status?: { readonly addresses?: readonly { readonly type: string; readonly address: string }[] };
 }
 
-function readable(read: () => string): string[] {
+function subnetOf(cidr: string): string[] {
   try {
-    return [read()];
+    return [maskSubnet(cidr)];
   } catch {
     return [];
   }
@@ -26,7 +27,7 @@ export function podCidrUses({ metadata: { name }, spec }: Node): Use<string>[] {
   const listed: readonly string[] = spec?.podCIDRs ?? [];
   const cidrs: readonly string[] = listed.length === 0 && spec?.podCIDR ? [spec.podCIDR] : listed;
   return cidrs.flatMap((cidr, index) =>
-    readable(() => maskSubnet(cidr)).map((value): Use<string> => {
+    subnetOf(cidr).map((value): Use<string> => {
       const field: string = listed.length > 0 ? `spec.podCIDRs[${index}]` : "spec.podCIDR";
       return { role: "podCidr", value, place: { kind: "Node", name, field } };
     }),
@@ -38,7 +39,6 @@ export function nodeAddresses(
   { status }: Node,
   types: readonly string[] = ["InternalIP", "ExternalIP"],
 ): string[] {
-  return (status?.addresses ?? [])
-    .filter(({ type }) => types.includes(type))
-    .flatMap(({ address }) => readable(() => String(canonical("Address", address))));
+  const listed = (status?.addresses ?? []).filter(({ type }) => types.includes(type));
+  return canonicalAddresses(listed.map(({ address }) => address));
 }

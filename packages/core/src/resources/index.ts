@@ -2,7 +2,7 @@ export { backEndId, type BackEndSpec, type GitSpec } from "./back-end.ts";
 export { allocations, type Claim, type ClaimRequest, type ClaimSpec } from "./claim.ts";
 export { type CustomResourceDefinition, customResourceDefinitions } from "./crds.ts";
 export { apiVersion, type Definition, group, type Metadata, version } from "./definition.ts";
-export type { Discovery, DiscoverySpec } from "./discovery.ts";
+export { type Component, componentsOf, type Discovery, type DiscoverySpec } from "./discovery.ts";
 export {
   type Condition,
   dnsLabel,
