@@ -48,7 +48,8 @@ class Planner {
   #finishEarlierWork(service: ServicePorts | undefined): void {
     if (!service?.resourceVersion) return;
     if (!isInterrupted(service)) {
-      if (service.untidy) this.steps.push({ kind: "tidy", service: targetOf(service) });
+      if (service.untidy || service.moved?.resume !== undefined)
+        this.steps.push({ kind: "tidy", service: targetOf(service) });
       return;
     }
     const port: number = service.moved!.resume!;
