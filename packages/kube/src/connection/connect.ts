@@ -1,0 +1,19 @@
+import { Connection } from "./connection.ts";
+import { Credentials } from "./credentials.ts";
+import type { ClusterChoice } from "./kubeconfig.ts";
+import type { Log } from "./log.ts";
+import { Transport } from "./transport.ts";
+
+export interface ConnectOptions extends ClusterChoice {
+  readonly userAgent?: string;
+  /** Makes the connection a dry run: writes are logged here and never sent. */
+  readonly dryRunLog?: Log | undefined;
+}
+
+/** Reads the kubeconfig or the pod's service account. Nothing is sent until the first call. */
+export async function connect(options: ConnectOptions = {}): Promise<Connection> {
+  // The Kubernetes client library is slow to load, so only programs that reach a cluster pay for it.
+  const { loadKubeconfig } = await import("./kubeconfig.ts");
+  const credentials: Credentials = new Credentials(() => loadKubeconfig(options));
+  return new Connection(new Transport(credentials, options.userAgent ?? "berth"), options.dryRunLog);
+}

@@ -1,0 +1,1 @@
+export { EventRecorder, type Subject } from "./recorder.ts";

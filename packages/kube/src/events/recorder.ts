@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { messageOf } from "@berth/core/errors";
+import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
+import { type Connection, type Log, silentLog, unless } from "../connection/index.ts";
+import { type Event, events, keyOf, type Kind, type Ref } from "../objects/index.ts";
+
+/** An object's `metadata`. `kubectl describe` finds Events by UID, so give it where it is known. */
+export type Subject = Ref & { readonly uid?: string | undefined };
+
+const backlogLimit = 10_000;
+
+/** Leaves Events on objects, in the background. Saying the same thing of the same object again writes nothing. */
+export class EventRecorder {
+  readonly #connection: Connection;
+  readonly #component: string;
+  readonly #log: Log;
+  readonly #said: LRUCache<string, true> = new LRUCache({ max: backlogLimit, ttl: 3_600_000 });
+  readonly #limit: LimitFunction = pLimit(4);
+  readonly #pending: Set<Promise<void>> = new Set();
+
+  constructor(connection: Connection, component: string, log: Log = silentLog) {
+    this.#connection = connection;
+    this.#component = component;
+    this.#log = log;
+  }
+
+  normal(kind: Kind, subject: Subject, reason: string, message: string): void {
+    this.#record(kind, subject, { type: "Normal", reason, message });
+  }
+
+  warning(kind: Kind, subject: Subject, reason: string, message: string): void {
+    this.#record(kind, subject, { type: "Warning", reason, message });
+  }
+
+  /** Resolves when every Event so far has been written or has failed. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#pending);
+  }
+
+  #record(
+    { apiVersion, kind }: Kind,
+    { namespace, name, uid }: Subject,
+    what: Pick<Event, "type" | "reason" | "message">,
+  ): void {
+    const involvedObject = { apiVersion, kind, namespace, name, uid };
+    // The name follows from the content, so that a restarted process does not say it again either.
+    const digest: string = createHash("sha256")
+      .update(JSON.stringify([involvedObject, what]))
+      .digest("hex")
+      .slice(0, 16);
+    if (this.#said.has(digest)) return;
+    this.#log.info({ kind, object: keyOf(involvedObject), reason: what.reason }, what.message);
+    if (this.#pending.size >= backlogLimit) return;
+    this.#said.set(digest, true);
+    const now: string = new Date().toISOString();
+    const event: Event = {
+      metadata: {
+        namespace: namespace ?? "default",
+        name: `${name.slice(0, 200).replace(/[.-]+$/, "")}.${digest}`,
+      },
+      involvedObject,
+      ...what,
+      source: { component: this.#component },
+      count: 1,
+      firstTimestamp: now,
+      lastTimestamp: now,
+    };
+    const write: Promise<void> = this.#limit(async () => {
+      try {
+        await unless(this.#connection.create(events, event), 409);
+      } catch (error) {
+        this.#said.delete(digest);
+        this.#log.warn(
+          { kind, object: keyOf(involvedObject), error: messageOf(error) },
+          "cannot leave an Event",
+        );
+      }
+      this.#pending.delete(write);
+    });
+    this.#pending.add(write);
+  }
+}

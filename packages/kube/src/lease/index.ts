@@ -1,0 +1,1 @@
+export { type ElectionOptions, runElection } from "./election.ts";

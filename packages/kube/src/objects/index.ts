@@ -1,0 +1,5 @@
+export * from "./berth.ts";
+export * from "./kinds.ts";
+export * from "./node.ts";
+export * from "./object.ts";
+export * from "./service.ts";

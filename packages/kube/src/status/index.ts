@@ -1,0 +1,1 @@
+export { type Readiness, readyCondition, writeStatus } from "./status.ts";
