@@ -1,0 +1,6 @@
+import type { Feature } from "./feature.ts";
+
+/** Every job of the controller. A new one is added here. */
+export const features: readonly Feature[] = [
+  // In the order in which they start.
+];
