@@ -1,5 +1,6 @@
 import { type Definition, group, version } from "./definition.ts";
 import { definitions } from "./kinds.ts";
+import { markerDefinition } from "./marker.ts";
 
 interface JsonSchema {
   type?: string | string[];
@@ -77,5 +78,8 @@ function crdOf(kind: string, definition: Definition): CustomResourceDefinition {
 
 /** The CRDs of all Berth's resources. */
 export function customResourceDefinitions(): CustomResourceDefinition[] {
-  return Object.entries(definitions).map(([kind, definition]) => crdOf(kind, definition as Definition));
+  return [
+    ...Object.entries(definitions).map(([kind, definition]) => crdOf(kind, definition as Definition)),
+    markerDefinition,
+  ];
 }
