@@ -4,7 +4,8 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { customResourceDefinitions } from "@berth/core/resources";
 import { connect, type Connection, unless } from "@berth/kube/connection";
-import { crds, type CustomResourceDefinition, namespaces, services } from "@berth/kube/objects";
+import { configMaps, crds, type CustomResourceDefinition, namespaces, services } from "@berth/kube/objects";
+import { markerName, markers, partLabel } from "@berth/kube/store";
 import { Child, type ChildOptions, type Finished, output, run, scratchFolder } from "./child.ts";
 import { eventually } from "./eventually.ts";
 import { bridgePort } from "./network-bridge.ts";
@@ -135,6 +136,17 @@ export class ControlPlane {
 
   async installBerth(): Promise<void> {
     await Promise.all([this.installCrds(customResourceDefinitions()), this.createNamespaces("berth-system")]);
+  }
+
+  /** Removes every trace of the ledger, so that the next program to open it makes a first start. */
+  async resetLedger(namespace: string = "berth-system"): Promise<void> {
+    const parts = await this.connection.list(configMaps, {
+      namespace,
+      labelSelector: partLabel,
+      metadataOnly: true,
+    });
+    await Promise.all(parts.map(({ metadata }) => this.connection.delete(configMaps, metadata)));
+    await this.connection.delete(markers, { name: markerName });
   }
 
   async startEtcd(): Promise<void> {

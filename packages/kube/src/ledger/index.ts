@@ -1,0 +1,2 @@
+export { replaceLedger } from "../store/index.ts";
+export { type ClusterLedgerOptions, openClusterLedger } from "./open.ts";

@@ -1,0 +1,1 @@
+export { ClusterRelay } from "./cluster-relay.ts";

@@ -1,0 +1,29 @@
+import { randomBytes } from "node:crypto";
+import { BerthError } from "@berth/core/errors";
+import { type Connection, unless } from "../connection/index.ts";
+import { type Secret, secrets } from "../objects/index.ts";
+
+const name = "berth-relay";
+const call = { timeoutMs: 3000 } as const;
+
+/** TLS on a shared key: each side proves itself to the other, and there is no certificate to issue or renew. */
+export const sharedKeyTls = {
+  ciphers: "ECDHE-PSK-CHACHA20-POLY1305",
+  minVersion: "TLSv1.2",
+  maxVersion: "TLSv1.2",
+} as const;
+
+/** The key that replicas share, made by the first to ask. Whoever may read its Secret may relay. */
+export async function loadKey(connection: Connection, namespace: string): Promise<Buffer> {
+  const fresh: Secret = { metadata: { namespace, name }, data: { key: randomBytes(32).toString("base64") } };
+  const secret: Secret | undefined =
+    (await connection.get(secrets, fresh.metadata, call)) ??
+    (await unless(connection.create(secrets, fresh, call), 409)) ??
+    (await connection.get(secrets, fresh.metadata, call));
+  const key: Buffer = Buffer.from(secret?.data?.key ?? "", "base64");
+  if (key.length === 32) return key;
+  throw new BerthError(
+    "invalid",
+    `The Secret ${namespace}/${name} has no key of 32 bytes. Delete it, and Berth makes another.`,
+  );
+}
