@@ -35,5 +35,6 @@ export type {
   LedgerReader,
   LedgerView,
   OutsideUse,
+  Survey,
   Usage,
 } from "./view.ts";

@@ -81,6 +81,11 @@ export class Rules {
     ];
   }
 
+  setAside(type: ValueType): { reserved: RangeSet; pinned: Value[] } {
+    const { all, pins } = this.#of(type);
+    return { reserved: all, pinned: [...pins.keys()] };
+  }
+
   #of(type: ValueType): SetAside {
     let setAside: SetAside | undefined = this.#setAside.get(type);
     if (setAside) return setAside;

@@ -1,6 +1,6 @@
 import type { PoolSpec } from "../resources/index.ts";
 import type { Value, ValueType } from "../values/index.ts";
-import { type Holding, Holdings } from "./holdings.ts";
+import { type Holding, Holdings, sameSpace } from "./holdings.ts";
 import { OrderedSet } from "./ordered-set.ts";
 import {
   type Allocation,
@@ -14,7 +14,7 @@ import {
   type Named,
 } from "./records.ts";
 import { Rules } from "./rules.ts";
-import type { ClaimFilter, Holder, LedgerView, OutsideUse, Usage } from "./view.ts";
+import type { ClaimFilter, Holder, LedgerView, OutsideUse, Survey, Usage } from "./view.ts";
 
 const stampLength = 16;
 const holdersListed = 1000;
@@ -36,6 +36,7 @@ function group<K, V>(groups: Map<K, Set<V>>, key: K, member: V, present: boolean
 /** The ledger's records in memory, with the indexes that deciding and reading need. */
 export class State implements LedgerView {
   sequence = 0;
+  useChanges = 0;
   readonly holdings = new Holdings();
   /** The keys of claims that are pending or removing. */
   readonly unsettled = new Set<string>();
@@ -79,6 +80,7 @@ export class State implements LedgerView {
   }
 
   setUses(source: string, uses: readonly OutsideUse[]): void {
+    if (uses.length > 0 || this.#usesBySource.has(source)) this.useChanges++;
     for (const use of this.#usesBySource.get(source) ?? []) {
       this.holdings.remove(use.value, use);
       group(this.#usesByNamespace, use.namespace, use, false);
@@ -128,6 +130,24 @@ export class State implements LedgerView {
 
   usage(pool: string): Usage | undefined {
     return this.rules.pool(pool)?.picker.usage();
+  }
+
+  survey(name: string): Survey | undefined {
+    const pool = this.rules.pool(name);
+    if (!pool) return undefined;
+    const scope = { type: pool.spec.type, backEnd: pool.spec.forward };
+    const isUnclaimed = (value: Value): boolean =>
+      !this.holdings.at(scope.type, value).some(({ by, of }) => by === "claim" && sameSpace(of, scope));
+    const uses: OutsideUse[] = [...this.#usesBySource.values()].flat().filter((use) => sameSpace(use, scope));
+    return {
+      picker: pool.picker,
+      space: this.holdings.space(scope),
+      ...this.rules.setAside(scope.type),
+      used: uses.map(({ value }) => value).filter(isUnclaimed),
+      cooling: [...this.#coolingByClaim.values()]
+        .flatMap((keys) => [...keys].map((key) => this.get<CoolingRecord>(key)!.allocation))
+        .flatMap((allocation) => (sameSpace(allocation, scope) ? allocation.values : [])),
+    };
   }
 
   heldBy(name: string, namespace: string): number {

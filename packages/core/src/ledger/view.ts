@@ -1,5 +1,6 @@
+import type { Picker, Space } from "../allocator/index.ts";
 import type { BackEndSpec, PoolSpec } from "../resources/index.ts";
-import type { Value, ValueType } from "../values/index.ts";
+import type { RangeSet, Value, ValueType } from "../values/index.ts";
 import type { ClaimId, ClaimKind, ClaimRecord, Configuration, LedgerRecord } from "./records.ts";
 
 /** Who has a value. */
@@ -39,6 +40,18 @@ export interface Usage {
   readonly free: bigint;
 }
 
+/** What a pool's map is drawn from. The values in `space` that are neither used nor cooling are claimed. */
+export interface Survey {
+  readonly picker: Picker;
+  readonly space: Space;
+  /** With the pinned values. */
+  readonly reserved: RangeSet;
+  readonly pinned: readonly Value[];
+  /** In outside use, with no claim. */
+  readonly used: readonly Value[];
+  readonly cooling: readonly Value[];
+}
+
 export interface ClaimFilter {
   readonly kind: ClaimKind;
   readonly namespace?: string;
@@ -49,10 +62,13 @@ export interface ClaimFilter {
 /** The ledger as last read. It shows committed records only, and changes between turns of the event loop. */
 export interface LedgerView {
   readonly sequence: number;
+  /** How often outside uses have changed in this process. */
+  readonly useChanges: number;
   /** The same object until a pool, reservation or pin changes. Each list is sorted by name. */
   readonly configuration: Configuration;
   pool(name: string): PoolSpec | undefined;
   usage(pool: string): Usage | undefined;
+  survey(pool: string): Survey | undefined;
   /** How many of the pool's values count against a namespace's quota. */
   heldBy(pool: string, namespace: string): number;
   /** In any state. */
