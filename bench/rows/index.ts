@@ -2,6 +2,9 @@ import type { Row } from "../row.ts";
 
 /** Every benchmark, by the name that `npm run bench -- NAME` takes. Each module exports `row`. */
 export const rows: Record<string, () => Promise<{ row: Row }>> = {
+  "ports-in-memory": () => import("./ports-in-memory.ts"),
+  "addresses-in-memory": () => import("./addresses-in-memory.ts"),
   sqlite: () => import("./sqlite.ts"),
   cli: () => import("./cli.ts"),
+  scale: () => import("./scale.ts"),
 };

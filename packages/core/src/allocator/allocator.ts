@@ -1,7 +1,9 @@
 import { BerthError } from "../errors/index.ts";
-import { advance, type Block, type Family, type Key } from "../values/block.ts";
+import type { Block, Family } from "../values/block.ts";
+import { formatAddress, formatSubnet } from "../values/format.ts";
 import { canonical, formatValue, parseValue, type Value, type ValueType } from "../values/value.ts";
 import { Cooling } from "./cooling.ts";
+import { Cursor } from "./cursor.ts";
 import { Picker, type PickOptions, type Usage } from "./picker.ts";
 import { drainingRefusal, exhaustedRefusal, rangeRefusal } from "./refusals.ts";
 import { Space } from "./space.ts";
@@ -22,12 +24,6 @@ export interface AllocatorOptions {
   readonly now?: (() => number) | undefined;
 }
 
-/** One family's search, and where it goes on. */
-interface Turn {
-  readonly supply: Supply;
-  readonly cursor: Key;
-}
-
 /** Gives out the ports, addresses or subnets of one pool, in memory. Every refusal is a {@link BerthError}. */
 export class Allocator<T extends ValueType = ValueType> implements Iterable<ValueOf<T>> {
   readonly type: T;
@@ -35,8 +31,8 @@ export class Allocator<T extends ValueType = ValueType> implements Iterable<Valu
   readonly #picker: Picker;
   readonly #draining: boolean;
   readonly #cooling: Cooling | undefined;
-  readonly #usual: Turn;
-  readonly #turns = new Map<Supply, Turn>();
+  readonly #usual: Cursor;
+  readonly #cursors = new Map<Supply, Cursor>();
 
   constructor(spec: AllocatorSpec<T>, options: AllocatorOptions = {}) {
     checkSpec(spec);
@@ -55,34 +51,26 @@ export class Allocator<T extends ValueType = ValueType> implements Iterable<Valu
     );
     this.#draining = spec.draining ?? false;
     this.#cooling = reuseAfterSeconds ? new Cooling(this.#space, reuseAfterSeconds, now) : undefined;
-    this.#usual = this.#turn(undefined);
+    this.#usual = this.#cursor(undefined);
     for (const value of held) if (!this.has(value)) this.#space.mark(value);
   }
 
   /** Holds and returns a free value. */
   allocate(options?: AllocateOptions): ValueOf<T> {
-    if (options !== undefined) checkFields("options", options, oneFields);
+    if (options !== undefined || this.type === "Subnet") return this.#allocateWith(options ?? noOptions);
     this.#open();
-    const { supply, cursor } = options?.family === undefined ? this.#usual : this.#turn(options.family);
-    const length: number = this.#picker.length(supply, options?.prefixLength);
-    if (!supply.next(cursor, length)) throw this.#exhausted(options ?? {});
-    supply.tree.add(cursor, length);
-    const value: Value = formatValue(this.type, { family: supply.family, key: cursor, length });
-    advance(cursor, length);
-    return value as ValueOf<T>;
+    return this.#single(this.#usual, noOptions);
   }
 
   /** Holds and returns `count` free values, or holds none and throws. */
   allocateMany(count: number, options: AllocateOptions & Pick<PickOptions, "contiguous"> = {}): ValueOf<T>[] {
     checkFields("options", options, manyFields);
     this.#open();
-    const { supply, cursor } = this.#turn(options.family);
-    const request: PickOptions = { ...options, count };
-    const blocks: Block[] | undefined = this.#picker.blocks(request, cursor);
+    const cursor: Cursor = this.#cursor(options.family);
+    const request: PickOptions = { ...options, count: count ?? Number.NaN };
+    const blocks: Block[] | undefined = this.#picker.blocks(request, cursor.from());
     if (!blocks) throw this.#exhausted(request);
-    for (const { key, length } of blocks) supply.tree.add(key, length);
-    const last: Block = blocks.at(-1)!;
-    advance(Object.assign(cursor, last.key), last.length);
+    for (const { key, length } of blocks) cursor.takeAt(key, length);
     return blocks.map((block) => formatValue(this.type, block) as ValueOf<T>);
   }
 
@@ -132,11 +120,27 @@ export class Allocator<T extends ValueType = ValueType> implements Iterable<Valu
     this.#cooling?.expire();
   }
 
-  #turn(family: Family | undefined): Turn {
+  #allocateWith(options: AllocateOptions): ValueOf<T> {
+    if (options !== noOptions) checkFields("options", options, oneFields);
+    this.#open();
+    const cursor: Cursor = options.family === undefined ? this.#usual : this.#cursor(options.family);
+    const length: number = this.#picker.length(cursor.supply, options.prefixLength);
+    if (this.type !== "Subnet") return this.#single(cursor, options);
+    if (!cursor.takeSubnet(length)) throw this.#exhausted(options);
+    return formatSubnet(cursor.key, length) as ValueOf<T>;
+  }
+
+  #single(cursor: Cursor, options: AllocateOptions): ValueOf<T> {
+    if (!cursor.takeSingle()) throw this.#exhausted(options);
+    const { key } = cursor;
+    return (key.length === 1 ? key[0]! : formatAddress(key)) as ValueOf<T>;
+  }
+
+  #cursor(family: Family | undefined): Cursor {
     const supply: Supply = this.#picker.supply(family);
-    let turn: Turn | undefined = this.#turns.get(supply);
-    if (!turn) this.#turns.set(supply, (turn = { supply, cursor: supply.tree.zero() }));
-    return turn;
+    let cursor: Cursor | undefined = this.#cursors.get(supply);
+    if (!cursor) this.#cursors.set(supply, (cursor = new Cursor(supply)));
+    return cursor;
   }
 
   #exhausted(request: PickOptions): BerthError {
@@ -159,5 +163,6 @@ export class Allocator<T extends ValueType = ValueType> implements Iterable<Valu
   }
 }
 
+const noOptions: AllocateOptions = {};
 const oneFields: readonly string[] = ["family", "prefixLength"];
 const manyFields: readonly string[] = [...oneFields, "contiguous"];

@@ -1,4 +1,4 @@
-import { firstOf, type Key } from "../values/block.ts";
+import { copyKey, firstOf, type Key } from "../values/block.ts";
 import type { Extent } from "./extents.ts";
 
 export const allSlots = 0xffff;
@@ -8,22 +8,24 @@ export const allSlots = 0xffff;
  * A mask has one bit for each slot.
  */
 export class Page {
-  readonly depth: number;
-  /** The page's first key. */
-  readonly base: Key;
+  readonly depth: number = 0;
+  /** The slot of the parent that leads here, as a mask. */
+  slot = 0;
+  /** The marks whose prefix ends in this page's digit, a bit for each: see {@link markBit}. */
+  marks = 0;
+  /** Slots under one of `marks`. */
+  covered = 0;
+  /** Slots whose child leaves nothing free. */
+  filled = 0;
   parent: Page | undefined;
   /** A child may be several levels deeper: a level that would only lead to one page is left out. */
   children: (Page | undefined)[] | undefined = undefined;
-  /** The marks whose prefix ends in this page's digit, a bit for each: see {@link markBit}. */
-  marks = 0;
-  /** How often each mark was made beyond the first time. */
-  repeats: Map<number, number> | undefined = undefined;
-  /** Slots under one of `marks`. */
-  covered = 0;
   /** Slots with a child. */
   present = 0;
-  /** Slots whose child leaves nothing free. */
-  filled = 0;
+  /** The page's first key. */
+  readonly base: Key;
+  /** How often each mark was made beyond the first time. */
+  repeats: Map<number, number> | undefined = undefined;
   /** Summaries of all that is below, made when first asked for and dropped on a change. */
   holes: number[] | undefined = undefined;
   extents: Extent[] | undefined = undefined;
@@ -50,7 +52,7 @@ export function digitOf(key: Key, depth: number): number {
 
 /** Sets `key` to the first key of a slot. */
 export function moveTo(key: Key, { base, depth }: Page, slot: number): void {
-  for (let group = 0; group < base.length; group++) key[group] = base[group]!;
+  copyKey(base, key);
   key[depth >> 2]! |= slot << (12 - 4 * (depth & 3));
 }
 
@@ -79,15 +81,15 @@ export function markBit(slot: number, order: number): number {
   return 1 << (32 - (32 >> order) + (slot >> order));
 }
 
+/** The slots under each bit of `marks`. */
+const spans: readonly number[] = [0, 1, 2, 3, 4].flatMap((order) =>
+  Array.from({ length: 16 >> order }, (_, index) => spanOf(index << order, order)),
+);
+
 /** The slots under any of the marks. */
 export function coverOf(marks: number): number {
   let covered: number = marks & allSlots;
-  if (marks === covered) return covered;
-  for (let order = 1; order <= 4; order++) {
-    for (let slot = 0; slot < 16; slot += 1 << order) {
-      if (marks & markBit(slot, order)) covered |= spanOf(slot, order);
-    }
-  }
+  for (let rest = marks & ~allSlots; rest !== 0; rest &= rest - 1) covered |= spans[lowestBit(rest)]!;
   return covered;
 }
 

@@ -1,5 +1,6 @@
 import { type Block, type Family, type Key, widths } from "../values/block.ts";
-import { formatValue, parseValue, type Value, type ValueType } from "../values/value.ts";
+import { parsePort } from "../values/parse.ts";
+import { formatValue, isPortType, parseValue, type Value, type ValueType } from "../values/value.ts";
 import { allSlots, digitOf, lowestBit, markBit, moveTo, type Page, slotsOf } from "./page.ts";
 import { Tree } from "./tree.ts";
 
@@ -24,6 +25,7 @@ export class Space {
 
   /** Takes away one mark on exactly this value. False if it has none. */
   unmark(value: Value): boolean {
+    if (isPortType(this.type)) return this.#ports.removePort(parsePort(value));
     const { family, key, length } = parseValue(this.type, value);
     return this.tree(family).remove(key, length);
   }

@@ -2,6 +2,7 @@ import {
   advance,
   type Block,
   compareKeys,
+  copyKey,
   type Family,
   integerToKey,
   isAligned,
@@ -28,6 +29,9 @@ export abstract class Supply {
 
   /** Moves `cursor` to the start of the block to give out next, wrapping around. False if none is free. */
   abstract next(cursor: Key, length: number): boolean;
+
+  /** What the last `next`, which chose `key`, tells a {@link Cursor} about the ones to come. */
+  abstract reach(key: Key): number;
 
   several(from: Key, length: number, count: number): Key[] | undefined {
     const cursor: Key = from.slice();
@@ -69,6 +73,7 @@ export abstract class Supply {
 /** Ports and addresses go out in turn, so that a released one waits as long as it can. */
 export class Rotation extends Supply {
   readonly #stretches: readonly { readonly first: Key; readonly last: Key }[];
+  #chosen = 0;
 
   constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
     super(family, tree, ranges);
@@ -82,6 +87,12 @@ export class Rotation extends Supply {
     return this.#forward(cursor, length) || this.#forward(cursor.fill(0), length);
   }
 
+  /** The highest last group that keeps the key in its range. */
+  reach(key: Key): number {
+    const { last } = this.#stretches[this.#chosen]!;
+    return compareKeys(key, last, this.tree.width - 16) === 0 ? last[last.length - 1]! : 0xffff;
+  }
+
   #forward(cursor: Key, length: number): boolean {
     const stretches = this.#stretches;
     for (let low = 0; ; low++) {
@@ -92,7 +103,8 @@ export class Rotation extends Supply {
       }
       if (low === stretches.length) return false;
       const { first, last } = stretches[low]!;
-      if (compareKeys(cursor, first, length) < 0) copy(first, cursor);
+      this.#chosen = low;
+      if (compareKeys(cursor, first, length) < 0) copyKey(first, cursor);
       if (!this.tree.skipTaken(cursor)) return false;
       if (compareKeys(cursor, last, length) <= 0) return true;
     }
@@ -102,6 +114,7 @@ export class Rotation extends Supply {
 /** A subnet comes from the smallest hole that fits. The cursor decides among holes of that size, and where in one. */
 export class BestFit extends Supply {
   readonly #blocks: readonly Block[];
+  #chosen = 0;
 
   constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
     super(family, tree, ranges);
@@ -121,8 +134,14 @@ export class BestFit extends Supply {
       }
     }
     if (tightest === 0) return false;
+    this.#chosen = tightest;
     if (!isAligned(cursor, length)) advance(cursor, length);
     return this.#forward(candidates, tightest, cursor) || this.#forward(candidates, tightest, cursor.fill(0));
+  }
+
+  /** The prefix length of the hole. */
+  reach(): number {
+    return this.#chosen;
   }
 
   #forward(blocks: readonly Block[], hole: number, cursor: Key): boolean {
@@ -130,7 +149,7 @@ export class BestFit extends Supply {
       if (compareKeys(block.key, cursor, block.length) < 0) continue;
       const start: Key | undefined = findHole(this.tree, block, hole, cursor);
       if (!start) continue;
-      if (compareKeys(start, cursor, hole) > 0) copy(start, cursor);
+      if (compareKeys(start, cursor, hole) > 0) copyKey(start, cursor);
       return true;
     }
     return false;
@@ -141,8 +160,4 @@ export class BestFit extends Supply {
 function halveWhole(block: Block): Block[] {
   if (block.length > 0) return [block];
   return [0, 0x8000].map((top) => ({ ...block, key: block.key.with(0, top), length: 1 }));
-}
-
-function copy(source: Key, target: Key): void {
-  for (let group = 0; group < source.length; group++) target[group] = source[group]!;
 }

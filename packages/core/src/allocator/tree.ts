@@ -18,9 +18,11 @@ import {
  * or two children, so there are fewer than two pages for each mark, however wide the keys are.
  */
 export class Tree {
-  readonly width: number;
+  readonly width: number = 0;
   readonly root: Page;
-  /** Where the last search ended. The mark that follows it, and the next search, mostly fall in the same page. */
+  /** Differs after any change to what is free. */
+  version = 0;
+  /** Where the last search or mark was. The next mostly falls in the same page. */
   #recent: Page;
 
   constructor(width: number) {
@@ -31,24 +33,33 @@ export class Tree {
 
   /** A new key at the start of the family. */
   zero(): Key {
-    return Array.from({ length: this.width / 16 }, () => 0);
+    return [0, 0, 0, 0, 0, 0, 0, 0].slice(0, this.width >> 4);
   }
 
-  add(key: Key, length: number): void {
+  /** Marks a block, and returns the page that has the mark. */
+  add(key: Key, length: number): Page {
     const depth: number = depthOf(length);
     let page: Page = descend(this.#near(key, depth), key, depth);
     if (page.depth < depth) page = grow(page, key, depth);
     const slot: number = digitOf(key, depth);
     const order: number = orderOf(length);
     const bit: number = markBit(slot, order);
-    if (page.marks & bit) return repeat(page, bit, 1);
-    page.marks |= bit;
-    page.covered |= spanOf(slot, order);
-    forget(page);
-    while ((page.covered | page.filled) === allSlots && page.parent?.depth === page.depth - 1) {
-      page = page.parent;
-      page.filled |= 1 << digitOf(key, page.depth);
-      forget(page);
+    if (page.marks & bit) repeat(page, bit, 1);
+    else this.addTo(page, bit, spanOf(slot, order));
+    return (this.#recent = page);
+  }
+
+  /** Makes a mark that a page does not have yet. */
+  addTo(start: Page, bit: number, slots: number): void {
+    this.version++;
+    start.marks |= bit;
+    start.covered |= slots;
+    forget(start);
+    for (let page = start; (page.covered | page.filled) === allSlots;) {
+      const { parent } = page;
+      if (parent === undefined || parent.depth !== page.depth - 1) return;
+      parent.filled |= page.slot;
+      forget((page = parent));
     }
   }
 
@@ -56,23 +67,17 @@ export class Tree {
   remove(key: Key, length: number): boolean {
     const depth: number = depthOf(length);
     const page: Page = descend(this.root, key, depth);
-    const bit: number = markBit(digitOf(key, depth), orderOf(length));
-    if (page.depth < depth || !(page.marks & bit)) return false;
-    if (page.repeats?.has(bit)) {
-      repeat(page, bit, -1);
-      return true;
+    return page.depth === depth && this.#removeFrom(page, markBit(digitOf(key, depth), orderOf(length)));
+  }
+
+  /** `remove` for a port, which needs no key. */
+  removePort(port: number): boolean {
+    let page: Page | undefined = this.root;
+    while (page.depth < 3) {
+      page = page.children?.[(port >> (12 - 4 * page.depth)) & 15];
+      if (page === undefined) return false;
     }
-    page.marks &= ~bit;
-    page.covered = coverOf(page.marks);
-    forget(page);
-    for (let open = page; open.parent && (open.covered | open.filled) !== allSlots; open = open.parent) {
-      const slot: number = 1 << digitOf(key, open.parent.depth);
-      if (!(open.parent.filled & slot)) break;
-      open.parent.filled &= ~slot;
-      forget(open.parent);
-    }
-    if (page.marks === 0) this.#prune(page);
-    return true;
+    return page.base[0] === (port & ~15) && this.#removeFrom(page, 1 << (port & 15));
   }
 
   /** Whether exactly this block is marked. */
@@ -126,6 +131,25 @@ export class Tree {
     return page.depth <= depth && compareKeys(page.base, key, 4 * page.depth) === 0 ? page : this.root;
   }
 
+  #removeFrom(start: Page, bit: number): boolean {
+    if (!(start.marks & bit)) return false;
+    if (start.repeats !== undefined && start.repeats.has(bit)) {
+      repeat(start, bit, -1);
+      return true;
+    }
+    this.version++;
+    start.covered = coverOf((start.marks &= ~bit));
+    forget(start);
+    for (let page = start; (page.covered | page.filled) !== allSlots;) {
+      const { parent, slot } = page;
+      if (parent === undefined || !(parent.filled & slot)) break;
+      parent.filled &= ~slot;
+      forget((page = parent));
+    }
+    if (start.marks === 0) this.#prune(start);
+    return true;
+  }
+
   /** Gives back the pages that have no mark and fewer than two children. */
   #prune(start: Page): void {
     for (let page = start; page.parent && page.marks === 0; page = page.parent) {
@@ -134,9 +158,8 @@ export class Tree {
       this.#recent = this.root;
       forget(parent);
       if (present !== 0) return adopt(parent, page.children![lowestBit(present)]!);
-      const slot: number = digitOf(page.base, parent.depth);
-      parent.children![slot] = undefined;
-      parent.present &= ~(1 << slot);
+      parent.children![lowestBit(page.slot)] = undefined;
+      parent.present &= ~page.slot;
     }
   }
 }
@@ -177,8 +200,9 @@ function grow(above: Page, key: Key, depth: number): Page {
 function adopt(parent: Page, child: Page): void {
   parent.link(child);
   child.parent = parent;
+  child.slot = 1 << digitOf(child.base, parent.depth);
   if (child.depth === parent.depth + 1 && (child.covered | child.filled) === allSlots) {
-    parent.filled |= 1 << digitOf(child.base, parent.depth);
+    parent.filled |= child.slot;
   }
 }
 

@@ -18,7 +18,8 @@ export const widths: Readonly<Record<Family | "Port", number>> = { Port: 16, IPv
 
 /** The bits of one group that lie past a prefix. */
 function hostBits(group: number, length: number): number {
-  return 0xffff >> Math.min(16, Math.max(0, length - 16 * group));
+  const fixed: number = length - 16 * group;
+  return fixed >= 16 ? 0 : fixed <= 0 ? 0xffff : 0xffff >> fixed;
 }
 
 /** The first key with this prefix. */
@@ -26,6 +27,10 @@ export function firstOf(key: Key, length: number): Key {
   const first: Key = key.slice();
   for (let group = length >> 4; group < key.length; group++) first[group]! &= ~hostBits(group, length);
   return first;
+}
+
+export function copyKey(source: Key, target: Key): void {
+  for (let group = 0; group < source.length; group++) target[group] = source[group]!;
 }
 
 /** Whether the key is the first with its prefix. */
