@@ -1,12 +1,15 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Metafile } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
+import { noticesFor } from "./notices.ts";
 
 const root: string = fileURLToPath(new URL("..", import.meta.url));
 
 /** The entry points of each workspace folder that is built, by output name. */
 export const entryPoints = {
   "apps/api": { "berth-api": "src/main.ts" },
-  "apps/cli": { berth: "src/main.ts" },
+  "apps/cli": { berth: "src/main.ts", "kubectl-complete": "src/completion/kubectl.ts" },
   "apps/controller": { "berth-controller": "src/main.ts" },
   "packages/client": { index: "src/index.ts" },
   "packages/core": { index: "src/index.ts" },
@@ -14,27 +17,50 @@ export const entryPoints = {
 
 export type Built = keyof typeof entryPoints;
 
-/** Bundles one folder. Each `import()` becomes a chunk, so a command loads only what it runs. */
-export async function bundle(folder: Built, outdir: string): Promise<Metafile> {
-  const { metafile } = await build({
-    absWorkingDir: root + folder,
+/** Each `import()` becomes a chunk, so a command loads only what it runs. */
+function forNode(folder: Built, outdir: string): BuildOptions {
+  // Bundled CommonJS libraries load Node's own modules with require().
+  const js = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+  return {
     entryPoints: entryPoints[folder],
     outdir,
-    bundle: true,
     splitting: true,
-    format: "esm",
     platform: "node",
     target: "node20",
-    conditions: ["@berth/source"],
     external: ["libsql"],
-    metafile: true,
-    logLevel: "error",
-    // Bundled CommonJS libraries load Node's own modules with require().
-    banner: folder.startsWith("apps/")
-      ? {
-          js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
-        }
-      : {},
-  });
-  return metafile;
+    banner: folder.startsWith("apps/") ? { js } : {},
+  };
+}
+
+function webPage(outdir: string): BuildOptions {
+  return {
+    entryPoints: ["web/index.html", "web/icon.svg", "web/page.tsx", "web/page.css"],
+    outdir: join(outdir, "web"),
+    loader: { ".html": "copy", ".svg": "copy" },
+    minify: true,
+  };
+}
+
+/** Bundles one folder, with the licence notices of the code that went in. */
+export async function bundle(folder: Built, outdir: string): Promise<void> {
+  const absWorkingDir: string = root + folder;
+  const parts: BuildOptions[] = [
+    forNode(folder, outdir),
+    ...(folder === "apps/api" ? [webPage(outdir)] : []),
+  ];
+  const inputs: string[] = [];
+  for (const part of parts) {
+    const { metafile } = await build({
+      ...part,
+      absWorkingDir,
+      bundle: true,
+      format: "esm",
+      conditions: ["@berth/source"],
+      metafile: true,
+      logLevel: "error",
+    });
+    for (const output of Object.values(metafile.outputs)) inputs.push(...Object.keys(output.inputs));
+  }
+  const notices: string = noticesFor(inputs.map((input) => join(absWorkingDir, input)));
+  if (notices) await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), notices);
 }

@@ -1,7 +1,10 @@
 import type { Routes } from "../context.ts";
+import { changeRoutes } from "./changes.ts";
 import { claimRoutes } from "./claims.ts";
 import { healthRoutes } from "./health.ts";
 import { holderRoutes } from "./holders.ts";
+import { mapRoutes } from "./map.ts";
+import { pageRoutes } from "./page.ts";
 import { poolRoutes } from "./pools.ts";
 
 /** Every group of calls. A new one is added here. */
@@ -9,6 +12,9 @@ export const routes: readonly Routes[] = [
   // In the order of the OpenAPI document.
   claimRoutes,
   poolRoutes,
+  mapRoutes,
   holderRoutes,
+  changeRoutes,
   healthRoutes,
+  pageRoutes,
 ];

@@ -9,5 +9,6 @@ export {
   presentClaim,
 } from "./claims.ts";
 export { holderReport, type HolderReport } from "./holders.ts";
+export { type MapCell, type MapCounts, mapQuery, type MapQuery, poolMap, type PoolMap } from "./map.ts";
 export { poolBody, type PoolBody, poolList } from "./pools.ts";
 export { problemBody, type ProblemBody } from "./problem.ts";
