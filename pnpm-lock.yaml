@@ -183,18 +183,23 @@ importers:
 
   packages/client:
     dependencies:
+      typebox:
+        specifier: ^1.4.9
+        version: 1.4.9
+    devDependencies:
       '@berth/core':
-        specifier: workspace:*
+        specifier: link:../core
         version: link:../core
 
   packages/core:
     dependencies:
-      '@js-sdsl/ordered-map':
-        specifier: ^4.4.2
-        version: 4.4.2
       typebox:
         specifier: ^1.4.9
         version: 1.4.9
+    devDependencies:
+      '@js-sdsl/ordered-map':
+        specifier: ^4.4.2
+        version: 4.4.2
 
   packages/forward:
     dependencies:
@@ -204,6 +209,15 @@ importers:
       '@berth/kube':
         specifier: workspace:*
         version: link:../kube
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
+      typebox:
+        specifier: ^1.4.9
+        version: 1.4.9
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -1,11 +1,12 @@
 // Runs a root npm script on a machine that has only Node and npm: fetches the pinned pnpm,
 // installs from the lockfile, then runs the task.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const { packageManager } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
+const { name: packageName, packageManager } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
 const [task, ...args] = process.argv.slice(2);
 
 const env = {
@@ -14,6 +15,8 @@ const env = {
   BERTH_WORKSPACE: "1",
   // `npm install -g` would otherwise make npx install globally too.
   npm_config_global: "false",
+  // `npm pack --dry-run` would otherwise make npx install nothing.
+  npm_config_dry_run: "false",
   TURBO_TELEMETRY_DISABLED: "1",
   TURBO_NO_UPDATE_NOTIFIER: "1",
 };
@@ -28,7 +31,8 @@ function pnpm(words, stdout = process.stdout) {
 }
 
 // Set-up talks on stderr, because `npm pack` prints its result on stdout.
-const install = () => pnpm(["install", "--frozen-lockfile", "--reporter=append-only"], process.stderr);
+const install = () =>
+  pnpm(["install", "--frozen-lockfile", "--prod=false", "--reporter=append-only"], process.stderr);
 const turbo = (name) => pnpm(["exec", "turbo", "run", name, "--output-logs=errors-only"], process.stderr);
 
 const tasks = {
@@ -46,6 +50,7 @@ const tasks = {
     turbo("build");
     pnpm(["exec", "tsx", "--conditions=@berth/source", "bench/run.ts", ...args]);
   },
+  docs: () => pnpm(["exec", "tsx", "--conditions=@berth/source", "scripts/generate.ts"]),
   start: async () => {
     turbo("build");
     // In this process, so that signals reach the server itself.
@@ -54,8 +59,21 @@ const tasks = {
   },
 };
 
+// For `npm install -g git+URL`, npm runs a nested install in its temporary clone, which inherits -g and links the
+// destination to that clone. The outer install would unpack through the link, and then delete the clone.
+function unlinkDestination() {
+  const { _PACOTE_NO_PREPARE_: isNested, npm_config_global_prefix: prefix } = process.env;
+  if (!isNested || !prefix) return;
+  const destination = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", packageName);
+  if (!lstatSync(destination, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  if (!existsSync(destination) || realpathSync(destination) !== realpathSync(root)) return;
+  unlinkSync(destination);
+  mkdirSync(destination);
+}
+
 if (task === "prepare") {
   if (!process.env.BERTH_WORKSPACE) {
+    unlinkDestination();
     install();
     tasks.build();
   }
