@@ -1,5 +1,6 @@
 import type { AddCommand } from "../flags.ts";
 import { claimCommands } from "./claims.ts";
+import { completionCommand } from "./completion.ts";
 import { crdsCommand } from "./crds.ts";
 import { poolsCommand } from "./pools.ts";
 
@@ -9,4 +10,5 @@ export const commands: readonly AddCommand[] = [
   claimCommands,
   poolsCommand,
   crdsCommand,
+  completionCommand,
 ];
