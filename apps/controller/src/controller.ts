@@ -11,6 +11,7 @@ import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Feature, PoolAdmission } from "./feature.ts";
 import type { Flags } from "./flags.ts";
 import { Leadership, type Started } from "./leadership.ts";
+import { ImpliedReservations } from "./pools/implied.ts";
 import { serveProbes } from "./probes.ts";
 
 const name = "berth-controller";
@@ -79,6 +80,7 @@ export async function runController(flags: Flags, features: readonly Feature[]):
       watches,
       ledger,
       poolAdmissions,
+      impliedReservations: new ImpliedReservations(),
       events,
       metrics,
       namespace,

@@ -8,6 +8,7 @@ import type { Command } from "commander";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import type { Flags } from "./flags.ts";
+import type { ImpliedReservations } from "./pools/implied.ts";
 
 /**
  * Runs on the leader before a new or edited pool is committed to the ledger, to check it or to adopt what the
@@ -27,6 +28,7 @@ export interface Context<OwnFlags = object> {
   readonly ledger: Ledger;
   /** A feature adds its own as it starts. */
   readonly poolAdmissions: PoolAdmission[];
+  readonly impliedReservations: ImpliedReservations;
   readonly events: EventRecorder;
   readonly log: Logger;
   readonly metrics: Registry;

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@berth/core/errors";
 import { findOverlaps, type Named, type Overlap } from "@berth/core/ledger";
 import { type Metadata, parseSpec, type PoolSpec } from "@berth/core/resources";
+import { isImplied } from "./implied.ts";
 
 export type ConfiguredKind = "Pool" | "Reservation" | "Pin";
 
@@ -23,10 +24,18 @@ export interface Acceptance<Spec> {
   readonly rejections: ReadonlyMap<string, Rejection>;
 }
 
+/** Changes with the spec, and with nothing else. */
+export function versionOf({ metadata }: { readonly metadata: Metadata }): string {
+  return `${metadata.uid} ${metadata.generation}`;
+}
+
 const problems = new WeakMap<object, Rejection | undefined>();
 
 /** Remembered for each version of an object, so that one edit does not validate all the others again. */
 export function problemOf(kind: ConfiguredKind, offer: Offer<unknown>): Rejection | undefined {
+  if (kind === "Reservation" && isImplied(offer.metadata.name)) {
+    return { reason: "Invalid", message: "metadata.name: names that end in .berth.dev are Berth's own." };
+  }
   if (!problems.has(offer)) {
     try {
       parseSpec(kind, offer.spec);

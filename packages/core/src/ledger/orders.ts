@@ -45,8 +45,8 @@ export interface ReleaseOrder extends ClaimId {
   readonly incarnation?: string;
 }
 
-/** Ties a claim to the life of a namespace that came after it, if the claim still has this revision. */
+/** Sets which life of its namespace a claim belongs to, if the claim still has this revision. */
 export interface BindOrder extends ClaimId {
   readonly revision: number;
-  readonly incarnation: string;
+  readonly incarnation: string | undefined;
 }

@@ -25,11 +25,11 @@ export class Namespaces {
 
   /** As last seen by the watch. */
   known(name: string): NamespaceFacts {
-    return this.#factsOf(this.watch.get(name));
+    return this.factsOf(this.watch.get(name));
   }
 
   async fresh(name: string): Promise<NamespaceFacts> {
-    return this.#factsOf(await this.#connection.get(namespaces, { name }));
+    return this.factsOf(await this.#connection.get(namespaces, { name }));
   }
 
   /** Whether the incarnation is that of a namespace in this cluster, past or present. */
@@ -43,7 +43,7 @@ export class Namespaces {
     return `${uid.slice(0, 8)}.`;
   }
 
-  #factsOf(namespace: KubeObject | undefined): NamespaceFacts {
+  factsOf(namespace: KubeObject | undefined): NamespaceFacts {
     if (!namespace) return {};
     const { labels, uid, deletionTimestamp } = namespace.metadata;
     return {

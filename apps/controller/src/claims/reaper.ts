@@ -1,0 +1,70 @@
+import type { ClaimRecord } from "@berth/core/ledger";
+import { Namespaces } from "@berth/kube/namespaces";
+import { namespaces } from "@berth/kube/objects";
+import type { Queue } from "@berth/kube/queue";
+import { LRUCache } from "lru-cache";
+import type { Context, Term } from "../feature.ts";
+
+/** The claims of Services and Nodes end with those objects instead. */
+const kinds = ["Claim", "Forward"] as const;
+
+/** Ties claims and forwards to their namespace once it exists, and releases them once it is deleted. */
+export async function reapNamespaces(
+  { connection, watches, ledger, log }: Context,
+  term: Term,
+): Promise<void> {
+  const all = new Namespaces(connection, watches.of(namespaces));
+  await all.watch.whenSynced(term.signal);
+  /** The ledger's sequence just after each incarnation was seen to end. */
+  const endings = new LRUCache<string, Promise<number>>({ max: 10_000 });
+
+  const isAstray = ({ kind, namespace, incarnation, state }: ClaimRecord): boolean =>
+    (kind === "Claim" || kind === "Forward") &&
+    state !== "removing" &&
+    incarnation !== all.known(namespace).incarnation;
+
+  async function settle(claim: ClaimRecord, current: string | undefined): Promise<void> {
+    const { kind, namespace, name, revision, incarnation } = claim;
+    if (incarnation === current) return;
+    // A replica whose watch lags may tie a new claim to a namespace that has already gone.
+    if (all.isLocal(incarnation) && revision <= ((await endings.get(incarnation!)) ?? Infinity)) {
+      const released = await ledger.release({ kind, namespace, name, revision, incarnation });
+      if (released) log.info({ kind, namespace, name }, "released with its namespace");
+    } else await ledger.bind({ kind, namespace, name, revision, incarnation: current });
+  }
+
+  const queue: Queue = term.queue(
+    "namespaces",
+    async (namespace) => {
+      const view = await ledger.refresh();
+      const astray: ClaimRecord[] = kinds.flatMap((kind) =>
+        [...view.claims({ kind, namespace })].filter(isAstray),
+      );
+      if (astray.length === 0) return;
+      // Read after the claims, so that it is newer than whatever they were tied to.
+      const { incarnation } = await all.fresh(namespace);
+      await Promise.all(astray.map((claim) => settle(claim, incarnation)));
+    },
+    { concurrency: 16 },
+  );
+
+  all.watch.onChange((name, now, before) => {
+    const [was, is] = [all.factsOf(before).incarnation, all.factsOf(now).incarnation];
+    if (was === is) return;
+    if (was)
+      endings.set(
+        was,
+        ledger.refresh().then(
+          ({ sequence }) => sequence,
+          () => Infinity,
+        ),
+      );
+    queue.add(name);
+  }, term.signal);
+  const unsubscribe = ledger.subscribe(({ claims }) => {
+    for (const { after } of claims) if (after && isAstray(after)) queue.add(after.namespace);
+  });
+  term.signal.addEventListener("abort", unsubscribe);
+  for (const kind of kinds)
+    for (const claim of ledger.view.claims({ kind })) if (isAstray(claim)) queue.add(claim.namespace);
+}
