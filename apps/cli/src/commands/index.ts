@@ -1,4 +1,5 @@
 import type { AddCommand } from "../flags.ts";
+import { auditCommands } from "./audit.ts";
 import { claimCommands } from "./claims.ts";
 import { completionCommand } from "./completion.ts";
 import { crdsCommand } from "./crds.ts";
@@ -7,6 +8,7 @@ import { poolsCommand } from "./pools.ts";
 /** Every command. A new one is added here. */
 export const commands: readonly AddCommand[] = [
   // In the order of --help.
+  auditCommands,
   claimCommands,
   poolsCommand,
   crdsCommand,
