@@ -1,6 +1,7 @@
 import type { Ledger } from "@berth/core/ledger";
 import type { Connection } from "@berth/kube/connection";
 import type { NamespaceFacts } from "@berth/kube/namespaces";
+import type { KubeObject } from "@berth/kube/objects";
 import type { FastifyInstance } from "fastify";
 import type { AccessFlags, Authenticator } from "./access/index.ts";
 
@@ -15,6 +16,13 @@ export interface Flags extends AccessFlags {
   readonly logLevel: string;
 }
 
+/** What a replica's watches show of its cluster. */
+export interface Watched {
+  readonly services: Iterable<KubeObject>;
+  readonly namespaces: Iterable<KubeObject>;
+  readonly holdNamespace: string;
+}
+
 /** The ledger, and what else comes with the kind of store. */
 export interface Backing {
   readonly ledger: Ledger;
@@ -24,6 +32,8 @@ export interface Backing {
   readonly connection?: Connection;
   /** Runs `claim` with what its order must say of the namespace, and again if that proves out of date. */
   inNamespace?<T>(namespace: string, claim: (facts: NamespaceFacts) => Promise<T>): Promise<T>;
+  /** Resolves once the watches are current, and throws if they are stale. */
+  watched?(): Promise<Watched>;
   /** Called once the server has its address, before any request is served. */
   start?(url: string): Promise<void>;
   /** Throws if this replica should get no requests. Default: the ledger can be read. */

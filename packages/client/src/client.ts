@@ -1,4 +1,5 @@
 import { Collection } from "./collection.ts";
+import type { Finding } from "@berth/core/findings";
 import type { ClaimSpec } from "@berth/core/resources";
 import type { ClaimBody, HolderReport, Page, PoolBody } from "@berth/core/wire";
 import { type ClientOptions, pathOf, Transport } from "./transport.ts";
@@ -24,6 +25,11 @@ export class BerthClient {
   /** Who holds a port, an address or a subnet. */
   holders(value: number | string): Promise<HolderReport> {
     return this.#transport.call("GET", "/v1/holders", { value });
+  }
+
+  /** What is wrong, as far as the caller may see. Errors come first. */
+  async findings(): Promise<Finding[]> {
+    return (await this.#transport.call<Page<Finding>>("GET", "/v1/findings")).items;
   }
 
   /** Ends the connections that are kept open. An idle one does not keep a program running. */

@@ -1,4 +1,5 @@
 export { BerthError, type ErrorCode } from "@berth/core/errors";
+export type { Finding } from "@berth/core/findings";
 export type { ClaimRequest, ClaimSpec } from "@berth/core/resources";
 export type { ClaimBody, HolderReport, PoolBody } from "@berth/core/wire";
 export { BerthClient } from "./client.ts";

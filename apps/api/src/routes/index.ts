@@ -1,6 +1,7 @@
 import type { Routes } from "../context.ts";
 import { changeRoutes } from "./changes.ts";
 import { claimRoutes } from "./claims.ts";
+import { findingRoutes } from "./findings.ts";
 import { healthRoutes } from "./health.ts";
 import { holderRoutes } from "./holders.ts";
 import { mapRoutes } from "./map.ts";
@@ -14,6 +15,7 @@ export const routes: readonly Routes[] = [
   poolRoutes,
   mapRoutes,
   holderRoutes,
+  findingRoutes,
   changeRoutes,
   healthRoutes,
   pageRoutes,

@@ -1,0 +1,80 @@
+import { audit, Audited, Inventory, judgeLedger, sortFindings } from "@berth/core/audit";
+import { type Finding, findingCodes } from "@berth/core/findings";
+import type { Configuration, LedgerView } from "@berth/core/ledger";
+import type { Place } from "@berth/core/uses";
+import { findingList } from "@berth/core/wire";
+import type { Caller } from "../access/index.ts";
+import type { Routes, Watched } from "../context.ts";
+import { problemResponse } from "../problems.ts";
+import { visibleAmong } from "../visibility.ts";
+
+/** The audit of what a replica follows anyway, against the pools, reservations and pins in force. */
+function judgeCluster(
+  ledger: LedgerView,
+  { services, namespaces, holdNamespace }: Watched,
+): readonly Finding[] {
+  const inventory = new Inventory();
+  for (const service of services) inventory.addLive("Service", service);
+  for (const namespace of namespaces) inventory.addLive("Namespace", namespace);
+  inventory.wholeKinds.add("Service");
+  const { pools, reservations, pins } = ledger.configuration;
+  for (const [kind, list] of Object.entries({ Pool: pools, Reservation: reservations, Pin: pins })) {
+    for (const { name, spec } of list) inventory.addLive(kind, { metadata: { name }, ...{ spec } });
+  }
+  return audit(new Audited(inventory, { ledger, ledgerIsFed: true, holdNamespace })).findings;
+}
+
+/** A finding that involves others too keeps its code and value, and loses all that could name them. */
+async function visibleTo(
+  caller: Caller,
+  findings: readonly Finding[],
+  { pins }: Configuration,
+): Promise<readonly Finding[]> {
+  if (await caller.may("list", "claims", undefined)) return findings;
+  const pinned = new Map(pins.map(({ name, spec }) => [name, spec.service.namespace]));
+  const namespaceOf = ({ kind, namespace, name }: Place): string | undefined =>
+    kind === "Pin" ? pinned.get(name) : namespace;
+  const visible: Set<string> = await visibleAmong(
+    caller,
+    findings.flatMap(({ holders }) => holders.map(namespaceOf)),
+  );
+  const isOwn = (place: Place): boolean => visible.has(namespaceOf(place) ?? "");
+  const isPublic = ({ kind }: Place): boolean => kind === "Pool" || kind === "Reservation";
+
+  return findings.flatMap((found) => {
+    const holders: Place[] = found.holders.filter((place) => isOwn(place) || isPublic(place));
+    if (holders.length === found.holders.length) return found;
+    if (!holders.some(isOwn)) return [];
+    const message = `${findingCodes[found.code].description} It involves an object that you may not see.`;
+    return { ...found, message, holders, wayOut: "Use another value, or ask whoever runs the cluster." };
+  });
+}
+
+export const findingRoutes: Routes = (app, { ledger, backing }) => {
+  /** A ledger alone gives the same findings until it changes. */
+  let last: { sequence: number; findings: readonly Finding[] } | undefined;
+
+  app.get(
+    "/v1/findings",
+    {
+      schema: {
+        operationId: "listFindings",
+        summary: "List what is wrong among pools, reservations, pins, claims and uses.",
+        tags: ["Pools"],
+        response: { 200: { ...findingList, description: "The findings." }, default: problemResponse },
+      },
+    },
+    async ({ caller }) => {
+      // The ledger is read first, so that a claim made meanwhile cannot look leaked.
+      const view: LedgerView = await ledger.refresh();
+      const watched: Watched | undefined = await backing.watched?.();
+      if (watched || last?.sequence !== view.sequence) {
+        last = {
+          sequence: view.sequence,
+          findings: watched ? judgeCluster(view, watched) : sortFindings(judgeLedger(view)),
+        };
+      }
+      return { items: await visibleTo(caller, last.findings, view.configuration) };
+    },
+  );
+};
