@@ -1,4 +1,5 @@
 import { advance, compareKeys, copyKey, isAligned, type Key } from "../values/block.ts";
+import { firstClear, setBit } from "./key-tree.ts";
 import { allSlots, lowestBit, type Page } from "./page.ts";
 import type { Supply } from "./supply.ts";
 import type { Tree } from "./tree.ts";
@@ -73,36 +74,28 @@ export class Cursor {
     return true;
   }
 
-  /** Walks from the last page to the next free key, if that is in an existing page and differs only in its last group. */
+  /** Takes the next free key, if it is in the last page or a neighbour under the same parent. */
   #takeNearby(): boolean {
     let page: Page | undefined = this.#page;
     // A page without marks has left the tree.
-    if (page === undefined || page.marks === 0) return false;
+    if (page === undefined || page.present === 0) return false;
     const { key } = this;
     let low: number = key[key.length - 1]!;
-    let shift = 0;
-    let open: number = ~page.covered & (allSlots << ((low & 15) + 1)) & allSlots;
-    while (open === 0) {
-      const parent: Page | undefined = page.parent;
-      if (shift === 12 || parent === undefined || parent.depth !== page.depth - 1) return false;
-      page = parent;
-      shift += 4;
-      open = ~page.filled & (allSlots << (((low >> shift) & 15) + 1)) & allSlots;
+    let byte: number = (low & 255) === 255 ? -1 : firstClear(page, (low & 255) + 1);
+    if (byte < 0) {
+      const parent: Page = page.parent!;
+      const open: number = ~parent.filled & allSlots & -(page.slot << 1);
+      if (open === 0 || parent.depth !== page.depth - 1) return false;
+      page = parent.children![lowestBit(open)];
+      if (page === undefined) return false;
+      low = (low & 0xf000) | (lowestBit(open) << 8);
+      byte = firstClear(page, 0);
     }
-    low &= -16 << shift;
-    for (; shift > 0; shift -= 4) {
-      const slot: number = lowestBit(open);
-      const child: Page | undefined = page.children![slot];
-      if (child === undefined || child.depth !== page.depth + 1) return false;
-      low |= slot << shift;
-      page = child;
-      open = ~(page.covered | page.filled) & allSlots;
-    }
-    low |= lowestBit(open);
+    low = (low & 0xff00) | byte;
     if (low > this.#limit) return false;
     key[key.length - 1] = low;
     this.#page = page;
-    this.#tree.addTo(page, open & -open, open & -open);
+    setBit(page, byte);
     return true;
   }
 }

@@ -1,7 +1,7 @@
 // Counting and the search for contiguous runs. Both work in units: aligned blocks of one prefix length,
 // numbered from zero. A unit is taken when any mark touches it.
 import { keyToInteger } from "../values/block.ts";
-import { type Page, spanOf } from "./page.ts";
+import { childOf, type Page, spanOf } from "./page.ts";
 import type { Tree } from "./tree.ts";
 
 /** A stretch of units that starts and ends with a taken one. */
@@ -64,7 +64,7 @@ function partsOf(page: Page, length: number): Extent[] {
       while (solid & spanOf(slot + step, order)) slot += step;
       parts.push(solidExtent(length, first, origin + (BigInt((slot >> order) + 1) << scale) - 1n));
     } else if (page.present & (1 << slot)) {
-      parts.push(extentOf(page.children![slot]!, length));
+      parts.push(extentOf(childOf(page, slot)!, length));
     }
   }
   return parts;

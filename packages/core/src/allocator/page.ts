@@ -20,6 +20,8 @@ export class Page {
   parent: Page | undefined;
   /** A child may be several levels deeper: a level that would only lead to one page is left out. */
   children: (Page | undefined)[] | undefined = undefined;
+  /** In the lowest pages of a KeyTree, in place of children: the mask of marks that each child would have. */
+  bits: number[] | undefined = undefined;
   /** Slots with a child. */
   present = 0;
   /** The page's first key. */
@@ -45,6 +47,15 @@ export class Page {
 }
 
 const noChildren: undefined[] = Array.from({ length: 16 }, () => undefined);
+
+/** The child in a slot, for reading only: it may be made up from `bits`. */
+export function childOf(page: Page, slot: number): Page | undefined {
+  if (!page.bits?.[slot]) return page.children?.[slot];
+  const child = new Page(page.base, page.depth + 1, page);
+  moveTo(child.base, page, slot);
+  child.marks = child.covered = page.bits[slot];
+  return child;
+}
 
 export function digitOf(key: Key, depth: number): number {
   return (key[depth >> 2]! >> (12 - 4 * (depth & 3))) & 15;

@@ -3,6 +3,7 @@ import { advance, type Block, type Key, widths } from "../values/block.ts";
 import { type Family, isPortType, type Range, rangeOf, RangeSet, type Value } from "../values/index.ts";
 import { formatValue, parseValue } from "../values/value.ts";
 import { countTaken } from "./extents.ts";
+import { KeyTree } from "./key-tree.ts";
 import { type Layout, layoutOf, type PoolValues, prefixLengthOf, unitsOf } from "./layout.ts";
 import type { Space } from "./space.ts";
 import { BestFit, Rotation, type Supply } from "./supply.ts";
@@ -114,11 +115,7 @@ export class Picker {
       throw new BerthError("invalid", `The family ${String(asked)} is not possible: ${cause}.`);
     }
     const family = isPortType(type) ? "Port" : (asked ?? this.defaultFamily ?? "IPv4");
-    return (this.#supplies[family] ??= new (type === "Subnet" ? BestFit : Rotation)(
-      family,
-      this.#space.tree(family),
-      within(this.layout.automatic.subtract(this.#reserved), family),
-    ));
+    return (this.#supplies[family] ??= this.#newSupply(family));
   }
 
   /** The prefix length that a pick has. */
@@ -146,6 +143,12 @@ export class Picker {
     }
     this.#fitting[family][length] = true;
     return length;
+  }
+
+  #newSupply(family: Family | "Port"): Supply {
+    const tree = this.#space.tree(family);
+    const ranges: Range[] = within(this.layout.automatic.subtract(this.#reserved), family);
+    return tree instanceof KeyTree ? new Rotation(family, tree, ranges) : new BestFit(family, tree, ranges);
   }
 
   #count(set: RangeSet): { size: bigint; taken: bigint } {

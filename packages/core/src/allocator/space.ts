@@ -1,7 +1,8 @@
 import { type Block, type Family, type Key, widths } from "../values/block.ts";
 import { parsePort } from "../values/parse.ts";
 import { formatValue, isPortType, parseValue, type Value, type ValueType } from "../values/value.ts";
-import { allSlots, digitOf, lowestBit, markBit, moveTo, type Page, slotsOf } from "./page.ts";
+import { KeyTree } from "./key-tree.ts";
+import { allSlots, childOf, digitOf, lowestBit, markBit, moveTo, type Page, slotsOf } from "./page.ts";
 import { Tree } from "./tree.ts";
 
 /**
@@ -10,12 +11,15 @@ import { Tree } from "./tree.ts";
  */
 export class Space {
   readonly type: ValueType;
-  readonly #ports: Tree = new Tree(widths.Port);
-  readonly #ipv4: Tree = new Tree(widths.IPv4);
-  readonly #ipv6: Tree = new Tree(widths.IPv6);
+  readonly #ports: KeyTree = new KeyTree(widths.Port);
+  readonly #ipv4: Tree;
+  readonly #ipv6: Tree;
 
   constructor(type: ValueType) {
+    const Marks: typeof Tree = type === "Subnet" ? Tree : KeyTree;
     this.type = type;
+    this.#ipv4 = new Marks(widths.IPv4);
+    this.#ipv6 = new Marks(widths.IPv6);
   }
 
   mark(value: Value): void {
@@ -79,7 +83,7 @@ function* marksBelow(family: Family | "Port", page: Page, slots: number): Genera
     // A mark that starts at an earlier slot was given there.
     if (page.covered & bit) yield* marksAt(family, page, slot, first ? 4 : lowestBit(slot));
     first = false;
-    const child: Page | undefined = page.children?.[slot];
+    const child: Page | undefined = childOf(page, slot);
     if (child) yield* marksBelow(family, child, allSlots);
   }
 }

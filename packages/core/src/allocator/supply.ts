@@ -12,16 +12,17 @@ import {
 import { blocksOf, type Range } from "../values/range.ts";
 import { firstRun } from "./extents.ts";
 import { findHole, tightestHole } from "./holes.ts";
+import type { KeyTree } from "./key-tree.ts";
 import { unitsOf } from "./layout.ts";
 import type { Tree } from "./tree.ts";
 
 /** Chooses among the free values of one family in a pool's automatic ranges. It leaves nothing marked. */
-export abstract class Supply {
+export abstract class Supply<Marks extends Tree = Tree> {
   readonly family: Family | "Port";
-  readonly tree: Tree;
+  readonly tree: Marks;
   readonly #ranges: readonly Range[];
 
-  constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
+  constructor(family: Family | "Port", tree: Marks, ranges: readonly Range[]) {
     this.family = family;
     this.tree = tree;
     this.#ranges = ranges;
@@ -71,11 +72,11 @@ export abstract class Supply {
 }
 
 /** Ports and addresses go out in turn, so that a released one waits as long as it can. */
-export class Rotation extends Supply {
+export class Rotation extends Supply<KeyTree> {
   readonly #stretches: readonly { readonly first: Key; readonly last: Key }[];
   #chosen = 0;
 
-  constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
+  constructor(family: Family | "Port", tree: KeyTree, ranges: readonly Range[]) {
     super(family, tree, ranges);
     this.#stretches = ranges.map(({ first, last }) => ({
       first: integerToKey(family, first),

@@ -1,17 +1,5 @@
-import { advance, compareKeys, type Key } from "../values/block.ts";
-import {
-  allSlots,
-  coverOf,
-  depthOf,
-  digitOf,
-  lowestBit,
-  markBit,
-  moveTo,
-  orderOf,
-  Page,
-  slotsOf,
-  spanOf,
-} from "./page.ts";
+import { compareKeys, type Key } from "../values/block.ts";
+import { allSlots, coverOf, depthOf, digitOf, lowestBit, markBit, orderOf, Page, slotsOf } from "./page.ts";
 
 /**
  * Counted marks on blocks of one family, in a radix tree of bitmaps. A page exists only while it has a mark
@@ -20,9 +8,9 @@ import {
 export class Tree {
   readonly width: number = 0;
   readonly root: Page;
-  /** Differs after any change to what is free. */
+  /** Differs after any subnet is marked or unmarked. */
   version = 0;
-  /** Where the last search or mark was. The next mostly falls in the same page. */
+  /** Where the last mark was made. The next mostly falls in the same page. */
   #recent: Page;
 
   constructor(width: number) {
@@ -38,81 +26,43 @@ export class Tree {
 
   /** Marks a block, and returns the page that has the mark. */
   add(key: Key, length: number): Page {
-    const depth: number = depthOf(length);
-    let page: Page = descend(this.#near(key, depth), key, depth);
-    if (page.depth < depth) page = grow(page, key, depth);
-    const slot: number = digitOf(key, depth);
-    const order: number = orderOf(length);
-    const bit: number = markBit(slot, order);
-    if (page.marks & bit) repeat(page, bit, 1);
-    else this.addTo(page, bit, spanOf(slot, order));
-    return (this.#recent = page);
-  }
-
-  /** Makes a mark that a page does not have yet. */
-  addTo(start: Page, bit: number, slots: number): void {
-    this.version++;
-    start.marks |= bit;
-    start.covered |= slots;
-    forget(start);
-    for (let page = start; (page.covered | page.filled) === allSlots;) {
-      const { parent } = page;
-      if (parent === undefined || parent.depth !== page.depth - 1) return;
-      parent.filled |= page.slot;
-      forget((page = parent));
+    const page: Page = this.reach(key, depthOf(length));
+    const bit: number = bitOf(key, length);
+    if (page.marks & bit) {
+      repeat(page, bit, 1);
+    } else {
+      this.#setMarks(page, page.marks | bit);
+      fill(page);
     }
+    return page;
   }
 
   /** Takes away one mark on exactly this block. False if there is none. */
   remove(key: Key, length: number): boolean {
-    const depth: number = depthOf(length);
-    const page: Page = descend(this.root, key, depth);
-    return page.depth === depth && this.#removeFrom(page, markBit(digitOf(key, depth), orderOf(length)));
-  }
-
-  /** `remove` for a port, which needs no key. */
-  removePort(port: number): boolean {
-    let page: Page | undefined = this.root;
-    while (page.depth < 3) {
-      page = page.children?.[(port >> (12 - 4 * page.depth)) & 15];
-      if (page === undefined) return false;
+    const page: Page = descend(this.root, key, depthOf(length));
+    const bit: number = bitOf(key, length);
+    if (page.depth < depthOf(length) || !(page.marks & bit)) return false;
+    if (page.repeats?.has(bit)) {
+      repeat(page, bit, -1);
+    } else {
+      this.#setMarks(page, page.marks & ~bit);
+      unfill(page);
+      this.prune(page);
     }
-    return page.base[0] === (port & ~15) && this.#removeFrom(page, 1 << (port & 15));
+    return true;
   }
 
   /** Whether exactly this block is marked. */
   has(key: Key, length: number): boolean {
     const depth: number = depthOf(length);
     const page: Page = descend(this.root, key, depth);
-    return page.depth === depth && (page.marks & markBit(digitOf(key, depth), orderOf(length))) !== 0;
+    return page.depth === depth && (page.marks & bitOf(key, length)) !== 0;
   }
 
   /** Whether no mark touches the block. */
   isFree(key: Key, length: number): boolean {
     const page: Page = this.view(key, length);
     return !((page.covered | page.present) & slotsOf(key, length)) && !isCoveredAbove(page);
-  }
-
-  /** Moves `key` forward to the first free key, if there is one. For trees whose marks are single keys. */
-  skipTaken(key: Key): boolean {
-    const bottom: number = depthOf(this.width);
-    let page: Page = this.#near(key, bottom);
-    for (;;) {
-      this.#recent = page = descend(page, key, bottom);
-      if (page.depth < bottom) return true;
-      let open: number = ~page.covered & (allSlots << digitOf(key, bottom)) & allSlots;
-      while (open === 0 && page.parent?.depth === page.depth - 1) {
-        page = page.parent;
-        open = ~page.filled & (allSlots << (digitOf(key, page.depth) + 1)) & allSlots;
-      }
-      if (open !== 0) {
-        moveTo(key, page, lowestBit(open));
-        if (page.depth === bottom) return true;
-      } else {
-        if (!advance(key, 4 * page.depth)) return false;
-        page = this.root;
-      }
-    }
   }
 
   /** The page in which the block's prefix ends, or a stand-in for reading where the tree has none. */
@@ -126,32 +76,27 @@ export class Tree {
     return standIn;
   }
 
-  #near(key: Key, depth: number): Page {
+  /** A page at or above `depth` from which to descend to the key. */
+  protected near(key: Key, depth: number): Page {
     const page: Page = this.#recent;
     return page.depth <= depth && compareKeys(page.base, key, 4 * page.depth) === 0 ? page : this.root;
   }
 
-  #removeFrom(start: Page, bit: number): boolean {
-    if (!(start.marks & bit)) return false;
-    if (start.repeats !== undefined && start.repeats.has(bit)) {
-      repeat(start, bit, -1);
-      return true;
-    }
+  /** The key's page at `depth`, made if need be. */
+  protected reach(key: Key, depth: number): Page {
+    const page: Page = descend(this.near(key, depth), key, depth);
+    return (this.#recent = page.depth < depth ? grow(page, key, depth) : page);
+  }
+
+  #setMarks(page: Page, marks: number): void {
     this.version++;
-    start.covered = coverOf((start.marks &= ~bit));
-    forget(start);
-    for (let page = start; (page.covered | page.filled) !== allSlots;) {
-      const { parent, slot } = page;
-      if (parent === undefined || !(parent.filled & slot)) break;
-      parent.filled &= ~slot;
-      forget((page = parent));
-    }
-    if (start.marks === 0) this.#prune(start);
-    return true;
+    page.marks = marks;
+    page.covered = coverOf(marks);
+    forget(page);
   }
 
   /** Gives back the pages that have no mark and fewer than two children. */
-  #prune(start: Page): void {
+  protected prune(start: Page): void {
     for (let page = start; page.parent && page.marks === 0; page = page.parent) {
       const { parent, present } = page;
       if (present & (present - 1)) return;
@@ -164,6 +109,30 @@ export class Tree {
   }
 }
 
+/** Tells the pages above, if a page has become full. */
+export function fill(start: Page): void {
+  for (let page = start; (page.covered | page.filled) === allSlots;) {
+    const { parent } = page;
+    if (parent === undefined || parent.depth !== page.depth - 1) return;
+    parent.filled |= page.slot;
+    forget((page = parent));
+  }
+}
+
+/** Tells the pages above, if a page is no longer full. */
+export function unfill(start: Page): void {
+  for (let page = start; (page.covered | page.filled) !== allSlots;) {
+    const { parent, slot } = page;
+    if (parent === undefined || !(parent.filled & slot)) return;
+    parent.filled &= ~slot;
+    forget((page = parent));
+  }
+}
+
+function bitOf(key: Key, length: number): number {
+  return markBit(digitOf(key, depthOf(length)), orderOf(length));
+}
+
 /** Whether a mark in a higher page contains the whole page. */
 export function isCoveredAbove({ base, parent }: Page): boolean {
   for (let above = parent; above; above = above.parent) {
@@ -173,7 +142,7 @@ export function isCoveredAbove({ base, parent }: Page): boolean {
 }
 
 /** The deepest page, from `start` down to `depth`, that contains the key. */
-function descend(start: Page, key: Key, depth: number): Page {
+export function descend(start: Page, key: Key, depth: number): Page {
   let page: Page = start;
   while (page.depth < depth) {
     const child: Page | undefined = page.children?.[digitOf(key, page.depth)];
@@ -206,7 +175,8 @@ function adopt(parent: Page, child: Page): void {
   }
 }
 
-function repeat(page: Page, bit: number, change: number): void {
+/** Counts a further mark on what is marked already, or takes one away. */
+export function repeat(page: Page, bit: number, change: number): void {
   const repeats: Map<number, number> = page.repeats ?? new Map();
   const count: number = (repeats.get(bit) ?? 0) + change;
   if (count > 0) repeats.set(bit, count);
@@ -215,7 +185,7 @@ function repeat(page: Page, bit: number, change: number): void {
 }
 
 /** Drops the summaries that were made from this page. A page with none was used for none above it. */
-function forget(start: Page): void {
+export function forget(start: Page): void {
   let page: Page | undefined = start;
   while (page !== undefined && (page.holes !== undefined || page.extents !== undefined)) {
     page.holes = page.extents = undefined;

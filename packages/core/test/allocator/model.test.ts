@@ -3,8 +3,18 @@ import { describe, expect, test } from "vitest";
 import { Allocator, Picker, Space } from "../../src/allocator/index.ts";
 import type { Page } from "../../src/allocator/page.ts";
 import { BerthError } from "../../src/errors/index.ts";
-import { parseRange, rangeOf, RangeSet, type Value } from "../../src/values/index.ts";
-import { type Field, fields, Model, overlap, rangeLists, values, widthOf } from "./model.ts";
+import { formatRange, parseRange, rangeOf, RangeSet, type Value } from "../../src/values/index.ts";
+import {
+  addressAt,
+  type Field,
+  fields,
+  Model,
+  overlap,
+  rangeLists,
+  valueAt,
+  values,
+  widthOf,
+} from "./model.ts";
 
 // Shrinking one of these scripts takes minutes, so a failure is reported as drawn.
 const settings = { seed: 7370, numRuns: 15, endOnFailure: true };
@@ -213,4 +223,35 @@ describe.each(fields)("$type in $family from $origin, cells of 2^$shift", (field
     });
     fc.assert(property, settings);
   });
+});
+
+// The fields above are too small to fill the higher pages.
+test.each([
+  { type: "Port", family: "Port", origin: 0x0f00n, shift: 0 },
+  { type: "Address", family: "IPv4", origin: 0x0a00_df00n, shift: 0 },
+  { type: "Address", family: "IPv6", origin: (0xfd01n << 112n) - 0x2100n, shift: 0 },
+  { type: "Subnet", family: "IPv4", origin: 0x0a00_0000n, shift: 8 },
+] satisfies Field[])("a nearly full $type pool in $family gives out just what was released", (field) => {
+  const size = 0x4200;
+  const all = Array.from({ length: size }, (_, at) => valueAt(field, addressAt(field, at), field.shift));
+  const range = { family: field.family, first: field.origin, last: addressAt(field, size) - 1n };
+  const spec = { type: field.type, ranges: [formatRange(range)], prefixLength: lengthsOf(field).pool };
+  const allocator = new Allocator(spec);
+  expect(all.map(() => allocator.allocate())).toEqual(all);
+  const stretches = fc.array(fc.tuple(fc.noBias(fc.nat(size - 1)), fc.constantFrom(1, 1, 2, 17, 600)));
+  const property = fc.property(stretches, fc.boolean(), (drawn, singly) => {
+    const released = new Set(drawn.flatMap(([at, count]) => all.slice(at, at + count)));
+    for (const each of released) allocator.release(each);
+    expect(allocator.usage().free).toBe(BigInt(released.size));
+    const [at = 0, longest = 0] = drawn.toSorted((a, b) => b[1] - a[1])[0] ?? [];
+    const run =
+      singly || longest === 0
+        ? []
+        : allocator.allocateMany(Math.min(longest, size - at), { contiguous: true });
+    expect(run).toEqual(all.slice(all.indexOf(run[0]!), all.indexOf(run[0]!) + run.length));
+    const rest = Array.from({ length: released.size - run.length }, () => allocator.allocate());
+    expect([...run, ...rest].map(String).sort()).toEqual([...released].map(String).sort());
+    expect(outcome(() => allocator.allocate())).toBe("exhausted");
+  });
+  fc.assert(property, { ...settings, numRuns: 60 });
 });
