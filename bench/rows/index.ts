@@ -6,5 +6,7 @@ export const rows: Record<string, () => Promise<{ row: Row }>> = {
   "addresses-in-memory": () => import("./addresses-in-memory.ts"),
   sqlite: () => import("./sqlite.ts"),
   cli: () => import("./cli.ts"),
+  "audit-files": () => import("./audit-files.ts"),
+  "audit-cluster": () => import("./audit-cluster.ts"),
   scale: () => import("./scale.ts"),
 };
