@@ -1,11 +1,13 @@
 import type { Ledger } from "@berth/core/ledger";
+import type { GitFlags } from "@berth/forward/flags";
 import type { Connection } from "@berth/kube/connection";
 import type { NamespaceFacts } from "@berth/kube/namespaces";
 import type { KubeObject } from "@berth/kube/objects";
 import type { FastifyInstance } from "fastify";
 import type { AccessFlags, Authenticator } from "./access/index.ts";
+import type { PcloudFlags } from "./pcloud/flags.ts";
 
-export interface Flags extends AccessFlags {
+export interface Flags extends AccessFlags, GitFlags, PcloudFlags {
   readonly store: "sqlite" | "kubernetes";
   readonly config: readonly string[];
   readonly data?: string;
@@ -13,6 +15,7 @@ export interface Flags extends AccessFlags {
   readonly context?: string;
   readonly namespace: string;
   readonly listen: string;
+  readonly relayListen?: string;
   readonly logLevel: string;
 }
 

@@ -1,5 +1,5 @@
 import { BerthError, messageOf } from "@berth/core/errors";
-import { parseListen } from "@berth/core/loopback";
+import { isLoopback, parseListen } from "@berth/core/loopback";
 import closeWithGrace from "close-with-grace";
 import pino, { type Logger } from "pino";
 import { loadAccess } from "./access/index.ts";
@@ -10,7 +10,10 @@ import { createServer } from "./server.ts";
 const shutdownMs = 20_000;
 
 async function openBacking(flags: Flags, log: Logger): Promise<Backing> {
-  if (flags.store === "kubernetes") throw new BerthError("invalid", "--store kubernetes is not available.");
+  if (flags.store === "kubernetes") {
+    const { openCluster } = await import("./cluster/index.ts");
+    return openCluster(flags, log);
+  }
   const { openEmbedded } = await import("./embedded.ts");
   return openEmbedded(flags, log);
 }
@@ -34,5 +37,10 @@ export async function serve(flags: Flags): Promise<void> {
   });
   await backing.start?.(url);
   log.info({ url }, "listening");
+  if (!access.tls && !isLoopback(access.address)) {
+    log.warn(
+      "tokens cross the network unencrypted; give --tls-cert-file, unless something else encrypts them",
+    );
+  }
   if (!access.tokens && !access.reviewer) process.stdout.write(greeting(url, backing.ledger.view));
 }

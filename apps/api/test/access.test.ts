@@ -224,16 +224,16 @@ describe("cluster reviews", () => {
   const user = { username: "ci" };
 
   test("are shared and remembered, but failures are not", async () => {
-    const paths: string[] = [];
-    const reviewer = clusterReviewer((path) =>
-      paths.push(path) === 1
+    const asked: unknown[] = [];
+    const reviewer = clusterReviewer((kind) =>
+      asked.push(kind) === 1
         ? Promise.reject(new Error("down"))
         : Promise.resolve({ status: { authenticated: true, allowed: true, user } }),
     );
     await expect(reviewer("t")).rejects.toMatchObject({ code: "unavailable" });
     const [caller] = await Promise.all([reviewer("t"), reviewer("t")]);
     await caller!.may("get", "claims", "a");
-    expect([reviewer("t"), caller!.may("get", "claims", "a"), paths.length]).toEqual([caller, true, 3]);
+    expect([reviewer("t"), caller!.may("get", "claims", "a"), asked.length]).toEqual([caller, true, 3]);
   });
 
   test("refuse a yes that does not name the audience", async () => {

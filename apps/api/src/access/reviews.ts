@@ -1,12 +1,13 @@
 // Cluster tokens: the API server says who a caller is (TokenReview) and what they may do (SubjectAccessReview).
 import { BerthError, messageOf } from "@berth/core/errors";
 import { group } from "@berth/core/resources";
+import { clusterKind, type Kind, type KubeObject } from "@berth/kube/objects";
 import { LRUCache } from "lru-cache";
 import type { Caller } from "./caller.ts";
 import { type Authenticator, digestOf } from "./credentials.ts";
 
 /** Creates an object on the API server and returns its answer. */
-export type Post = (path: string, body: object) => Promise<unknown>;
+export type Create = (kind: Kind, review: KubeObject & { spec: object }) => Promise<unknown>;
 
 interface User {
   readonly username: string;
@@ -58,14 +59,14 @@ function unavailable(why: string): BerthError {
 }
 
 /** Checks cluster tokens. With an `audience`, only tokens made for it are accepted. */
-export function clusterReviewer(post: Post, audience?: string): Authenticator {
+export function clusterReviewer(create: Create, audience?: string): Authenticator {
   const callers = new Answers<Caller | false>(10_000);
   const decisions = new Answers<boolean>(50_000);
 
   async function review<T>(apiGroup: string, kind: string, spec: object): Promise<T> {
     try {
-      const path = `/apis/${apiGroup}/v1/${kind.toLowerCase()}s`;
-      return (await post(path, { apiVersion: `${apiGroup}/v1`, kind, spec })) as T;
+      const reviews: Kind = clusterKind(`${apiGroup}/v1`, kind, `${kind.toLowerCase()}s`);
+      return (await create(reviews, { metadata: { name: "" }, spec })) as T;
     } catch (error) {
       throw unavailable(`The ${kind} failed: ${messageOf(error)}`);
     }
