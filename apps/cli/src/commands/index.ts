@@ -1,8 +1,10 @@
 import type { AddCommand } from "../flags.ts";
 import { auditCommands } from "./audit.ts";
+import { backupCommands } from "./backup.ts";
 import { claimCommands } from "./claims.ts";
 import { completionCommand } from "./completion.ts";
 import { crdsCommand } from "./crds.ts";
+import { forwardCommand } from "./forward.ts";
 import { poolsCommand } from "./pools.ts";
 
 /** Every command. A new one is added here. */
@@ -11,6 +13,8 @@ export const commands: readonly AddCommand[] = [
   auditCommands,
   claimCommands,
   poolsCommand,
+  forwardCommand,
+  backupCommands,
   crdsCommand,
   completionCommand,
 ];

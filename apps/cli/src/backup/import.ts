@@ -1,0 +1,50 @@
+import { createReadStream } from "node:fs";
+import { text as textOf } from "node:stream/consumers";
+import { BerthError, messageOf } from "@berth/core/errors";
+import { Ledger, MemoryStore, type RestoreReport } from "@berth/core/ledger";
+import { type Entry, parseBackup } from "./file.ts";
+import type { Site } from "./site.ts";
+
+export interface ImportReport extends RestoreReport {
+  /** What was wrong with the ledger that was there, if the backup takes its place. */
+  readonly replaced?: string;
+}
+
+export async function readBackup(path: string): Promise<Entry[]> {
+  if (path === "-" && process.stdin.isTTY)
+    throw new BerthError("invalid", "Name the backup file, or pipe it in.");
+  const source: string = path === "-" ? "The input" : path;
+  const text: string = await textOf(path === "-" ? process.stdin : createReadStream(path)).catch(
+    (cause: unknown) => {
+      throw new BerthError("invalid", `Cannot read ${path}: ${messageOf(cause)}.`, { cause });
+    },
+  );
+  return parseBackup(source, text);
+}
+
+/** Adds the backup to a sound ledger, or puts it in place of a lost or damaged one. All or nothing. */
+export async function importLedger(
+  site: Site,
+  records: readonly Entry[],
+  dryRun: boolean,
+): Promise<ImportReport> {
+  // Tried in memory first, so that a backup which cannot be used starts no ledger.
+  const alone = new MemoryStore();
+  const report: RestoreReport = await (await Ledger.open(alone)).restore(records);
+
+  let ledger: Ledger;
+  try {
+    ledger = await site.open(dryRun ? "read" : "write");
+  } catch (error) {
+    const code: string | undefined = error instanceof BerthError ? error.code : undefined;
+    if (code === "not-found") return report;
+    if (code !== "damaged" || !site.replace) throw error;
+    if (!dryRun) await site.replace((await alone.read(0)).changes);
+    return { ...report, replaced: messageOf(error) };
+  }
+  try {
+    return await ledger.restore(records, { dryRun });
+  } finally {
+    await ledger.close();
+  }
+}
