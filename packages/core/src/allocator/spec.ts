@@ -13,9 +13,22 @@ export interface AllocatorSpec<T extends ValueType = ValueType> extends PoolValu
 
 const types: readonly string[] = ["Port", "NodePort", "Address", "Subnet"];
 const fields: readonly string[] = [
-  ...["type", "ranges", "exclude", "autoRanges", "prefixLength", "reuseAfterSeconds", "draining"],
-  ...["namespaces", "namespaceSelector", "exclusive", "evict", "quota", "maxTtlSeconds"],
-  ...["loadBalancer", "nodes", "forward"],
+  "type",
+  "ranges",
+  "exclude",
+  "autoRanges",
+  "prefixLength",
+  "reuseAfterSeconds",
+  "draining",
+  "namespaces",
+  "namespaceSelector",
+  "exclusive",
+  "evict",
+  "quota",
+  "maxTtlSeconds",
+  "loadBalancer",
+  "nodes",
+  "forward",
 ];
 
 /** Throws at the first fault, naming its field. The Pool schema would do this, but loading it costs more than all else. */

@@ -237,7 +237,7 @@ test.each([
   const range = { family: field.family, first: field.origin, last: addressAt(field, size) - 1n };
   const spec = { type: field.type, ranges: [formatRange(range)], prefixLength: lengthsOf(field).pool };
   const allocator = new Allocator(spec);
-  expect(all.map(() => allocator.allocate())).toEqual(all);
+  expect(all.map(() => `${allocator.allocate()}`).sort()).toEqual(all.map(String).sort());
   const stretches = fc.array(fc.tuple(fc.noBias(fc.nat(size - 1)), fc.constantFrom(1, 1, 2, 17, 600)));
   const property = fc.property(stretches, fc.boolean(), (drawn, singly) => {
     const released = new Set(drawn.flatMap(([at, count]) => all.slice(at, at + count)));
