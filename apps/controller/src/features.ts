@@ -1,5 +1,8 @@
 import { claimsFeature } from "./claims/index.ts";
+import { discoveryFeature } from "./discovery/index.ts";
 import type { Feature } from "./feature.ts";
+import { addressesFeature } from "./owners/index.ts";
+import { forwardsFeature } from "./forwards/index.ts";
 import { poolsFeature } from "./pools/index.ts";
 
 /** Every job of the controller. A new one is added here. */
@@ -7,4 +10,7 @@ export const features: readonly Feature[] = [
   // In the order in which they start.
   poolsFeature,
   claimsFeature,
+  forwardsFeature,
+  addressesFeature,
+  discoveryFeature,
 ];

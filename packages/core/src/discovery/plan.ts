@@ -50,8 +50,8 @@ function stepsFor(actual: DiscoveryService | undefined, wanted: DiscoveryService
     const message = `Service ${keyOf(actual)} is not headless, and cannot be made so. Delete it, and Berth makes a new one.`;
     return { reason: "Blocked", message };
   }
-  const mending: Mending = mendingOf(actual, wanted);
-  return Object.keys(mending).length > 0 ? [{ action: "mend", service: actual, mending }] : [];
+  const mending: Mending | undefined = mendingOf(actual, wanted);
+  return mending ? [{ action: "mend", service: actual, mending }] : [];
 }
 
 function upkeepOf(

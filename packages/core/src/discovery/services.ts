@@ -51,30 +51,31 @@ export function makerOf({ metadata }: DiscoveryService): OwnerReference | undefi
   );
 }
 
-/** New values by JSON pointer. */
-export type Mending = Readonly<Record<string, unknown>>;
+/** A merge patch. */
+export interface Mending {
+  readonly metadata: Record<string, unknown>;
+  readonly spec: Record<string, unknown>;
+}
 
-/** What brings a headless Service back in line. Its other labels and fields are not Berth's. */
-export function mendingOf(actual: DiscoveryService, wanted: DiscoveryService): Mending {
-  const ports = ({ spec }: DiscoveryService): string =>
-    JSON.stringify(
-      spec.ports?.map(({ name, protocol, port, targetPort }) => [name, protocol, port, targetPort]),
-    );
-  const selector = ({ spec }: DiscoveryService): string =>
-    Object.entries(spec.selector ?? {})
-      .map((term) => term.join("="))
-      .toSorted()
-      .join();
+function portsOf({ spec }: DiscoveryService): string {
+  return JSON.stringify(
+    spec.ports?.map(({ name, protocol, port, targetPort }) => [name, protocol, port, targetPort]),
+  );
+}
+
+/** What brings a headless Service back in line, if anything. Its other labels and fields are not Berth's. */
+export function mendingOf(actual: DiscoveryService, wanted: DiscoveryService): Mending | undefined {
   const { labels, ownerReferences = [] } = actual.metadata;
   const [maker, heir] = [makerOf(actual), makerOf(wanted)!];
-  const mending: Record<string, unknown> = {};
-  if (ports(actual) !== ports(wanted)) mending["/spec/ports"] = wanted.spec.ports;
-  if (selector(actual) !== selector(wanted)) mending["/spec/selector"] = wanted.spec.selector;
-  if (labels?.[internalNameLabel] !== wanted.metadata.labels![internalNameLabel]) {
-    mending["/metadata/labels"] = { ...labels, ...wanted.metadata.labels };
-  }
-  if (maker && maker.uid !== heir.uid) {
-    mending["/metadata/ownerReferences"] = ownerReferences.map((owner) => (owner === maker ? heir : owner));
-  }
-  return mending;
+  const [has, wants] = [actual.spec.selector ?? {}, wanted.spec.selector!];
+  const strayTerms: string[] = Object.keys({ ...has, ...wants }).filter((key) => has[key] !== wants[key]);
+  const { metadata, spec }: Mending = { metadata: {}, spec: {} };
+  if (portsOf(actual) !== portsOf(wanted)) spec.ports = wanted.spec.ports;
+  if (strayTerms.length > 0)
+    spec.selector = Object.fromEntries(strayTerms.map((key) => [key, wants[key] ?? null]));
+  if (labels?.[internalNameLabel] !== wanted.metadata.labels![internalNameLabel])
+    metadata.labels = wanted.metadata.labels;
+  if (maker && maker.uid !== heir.uid)
+    metadata.ownerReferences = ownerReferences.map((owner) => (owner === maker ? heir : owner));
+  return Object.keys({ ...metadata, ...spec }).length > 0 ? { metadata, spec } : undefined;
 }

@@ -1,7 +1,7 @@
 export { assignedAnnotation } from "./announcers.ts";
 export { observeService, type Situation, situationOf, type Surroundings } from "./observe.ts";
-export { whyPinIsIdle } from "./pins.ts";
-export { isServed, planService, type ServicePlan } from "./plan.ts";
+export { whyPinIsIdle, whyPinIsNotKept } from "./pins.ts";
+export { foreignAddresses, planService, type ServicePlan } from "./plan.ts";
 export { planPublication, planWithdrawal, type Publication } from "./publication.ts";
 export { type AddressRequest, addressUses, requestedAddresses, statusAddresses } from "./requests.ts";
 export { isEligible, loadBalancerClass, type Service } from "./service.ts";

@@ -1,4 +1,5 @@
 // Whether a pin's `loadBalancer` is met.
+import { describeHolder, type Holder, type LedgerView } from "../ledger/index.ts";
 import type { AddressPin, Obstacle } from "../owners/index.ts";
 import { agreesWithPin, type Situation } from "./observe.ts";
 import { isEligible } from "./service.ts";
@@ -27,4 +28,24 @@ export function whyPinIsIdle(
     reason: "Conflict",
     message: `${title} follows Pin ${followed?.name}. Keep loadBalancer in one of the two.`,
   };
+}
+
+/** Why a Service that does not exist yet would not get its pin's addresses. Of two such pins the older stands. */
+export function whyPinIsNotKept(
+  pin: AddressPin,
+  view: LedgerView,
+  isOlder: (otherPin: string) => boolean,
+): Obstacle | undefined {
+  const { service } = pin.spec;
+  const isRival = ({ by, kind, namespace, name }: Holder): boolean =>
+    by === "pin"
+      ? isOlder(name)
+      : !(kind === "Service" && namespace === service.namespace && name === service.name);
+  for (const address of pin.addresses) {
+    const holder: Holder | undefined = view.holders("Address", address).find(isRival);
+    if (!holder) continue;
+    const message = `${describeHolder(address, holder).open} Free it, or pin another address.`;
+    return { reason: holder.by === "pin" ? "Conflict" : "Blocked", message };
+  }
+  return undefined;
 }

@@ -30,10 +30,19 @@ function givenBefore({ before }: Situation): string[] {
 }
 
 /** A holder is served by its pool even when the pool's selectors have stopped matching it. */
-export function isServed(situation: Situation): boolean {
+function isServed(situation: Situation): boolean {
   const { service, pin, pools, catalog } = situation;
   const homes = givenBefore(situation).flatMap((address) => catalog.poolOf("Address", address) ?? []);
   return pin !== undefined || pools.length > 0 || homes.some((pool) => servesClass(pool, service));
+}
+
+/** Of addresses that a served Service has without a claim, those that another allocator must have chosen. */
+export function foreignAddresses(situation: Situation, unclaimed: readonly string[]): string[] {
+  const { shown, request, pin } = situation;
+  if (pin?.nodeAddresses || !isServed(situation)) return [];
+  return unclaimed.filter(
+    (address) => shown.includes(address) && !(pin ?? request).addresses.includes(address),
+  );
 }
 
 /** A Service that names another pool than it did, and has an address from outside that one, moves. */

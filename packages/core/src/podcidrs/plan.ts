@@ -24,6 +24,8 @@ import { hasPodCidrs, type Node, nodeAddresses, podCidrUses } from "./node.ts";
 export interface NodePlan extends ClaimPlan {
   /** Set when the Node is to be given the claim's subnets: their families, in the order of `spec.podCIDRs`. */
   readonly families?: readonly Family[];
+  /** The Host that they are taken from. */
+  readonly host?: Host | undefined;
 }
 
 /** As kube-controller-manager has them. */
@@ -154,7 +156,7 @@ export function planNode(node: Node, view: LedgerView, host?: Host): NodePlan {
   if ("reason" in supply) return { owner, keep: keeping(claimed), obstacle: supply };
   const { held, needs, families, mode } = supply;
   const keep: Entry[] = keeping(held);
-  return { owner, keep, families, ...(needs.length > 0 && { growth: { keep, needs, mode } }) };
+  return { owner, keep, families, host, ...(needs.length > 0 && { growth: { keep, needs, mode } }) };
 }
 
 /** The CIDRs to write, once the claim has one of each family. A family cannot be added later. */

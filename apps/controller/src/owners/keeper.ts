@@ -1,0 +1,238 @@
+import type { ClaimRecord, Configuration, LedgerChange } from "@berth/core/ledger";
+import {
+  Catalog,
+  type ClaimPlan,
+  fulfil,
+  type Fulfilment,
+  givenValues,
+  isKept,
+  type Owner,
+  planAdoption,
+  releaseAsRead,
+} from "@berth/core/owners";
+import { keyOf, type Kind, type KubeObject, refOf } from "@berth/kube/objects";
+import type { Outcome, Queue } from "@berth/kube/queue";
+import type { Watch } from "@berth/kube/watch";
+import type { Context, Term } from "../feature.ts";
+import { Locks } from "./locks.ts";
+
+/** What is particular to Services or to Nodes. */
+export interface Upkeep<T extends KubeObject, Plan extends ClaimPlan> {
+  readonly name: string;
+  readonly kind: Kind<T>;
+  readonly concurrency: number;
+  /** False for an object that has nothing to do with addresses or subnets, unless it has a claim. */
+  matters?(object: T): boolean;
+  /** Waits for what `observe` reads beside the object. */
+  beforeObserving?(catalog: Catalog): Promise<void>;
+  observe(object: T, catalog: Catalog): Owner;
+  /** Waits for what else `plan` reads. */
+  beforePlanning(catalog: Catalog): Promise<void>;
+  plan(object: T): Plan;
+  /** Objects of one group are handled in turn, since each one's plan depends on the others' claims. */
+  groupOf?(object: T): string | undefined;
+  /** Whether the plan leads to a write that a stale claim would make wrong for good. */
+  isFinal?(plan: Plan): boolean;
+  /** Hears of values that were found on an object, and that Berth did not give it. */
+  adopted(object: T, values: readonly string[]): void;
+  /** Makes the object show what its claim holds. */
+  apply(object: T, plan: Plan, result: Fulfilment): Promise<Outcome>;
+  /** Hears of a name with no object. True: tell it again whenever a value may have changed hands. */
+  gone?(key: string): boolean;
+}
+
+/** How soon to look again at an object that exists and has not reached the watch. */
+const unseenMs = 10_000;
+
+/**
+ * Keeps the claims of one kind of owner true, for one term as the leader: adopts what objects use before it gives out
+ * anything, serves those that lack something, and frees the claims of those that are gone.
+ */
+export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
+  readonly queue: Queue;
+  readonly #context: Context;
+  readonly #term: Term;
+  readonly #upkeep: Upkeep<T, Plan>;
+  readonly #kind: "Service" | "Node";
+  readonly #objectLocks = new Locks();
+  readonly #groupLocks = new Locks();
+  /** Objects that changed since their values were last compared with their claims. */
+  readonly #unrecorded = new Set<string>();
+  /** Objects that were refused something, oldest first. */
+  readonly #waiting = new Set<string>();
+  /** Names that matter though no object has them. */
+  readonly #awaited = new Set<string>();
+  #adopting: Promise<void> | undefined;
+  #watch: Watch<T> | undefined;
+
+  constructor(context: Context, term: Term, upkeep: Upkeep<T, Plan>) {
+    const { name, concurrency, kind } = upkeep;
+    this.#context = context;
+    this.#term = term;
+    this.#upkeep = upkeep;
+    this.#kind = kind.kind as "Service" | "Node";
+    this.queue = term.queue(name, (key) => this.#reconcile(key), { concurrency });
+    term.signal.addEventListener(
+      "abort",
+      context.ledger.subscribe((change) => this.#follow(change)),
+    );
+    for (const claim of context.ledger.view.claims({ kind: this.#kind })) this.queue.add(keyOf(claim));
+  }
+
+  /** Starts to follow the objects, if it has not yet. Until then the kind needs no rights. */
+  open(): Watch<T> {
+    if (!this.#watch) {
+      this.#watch = this.#context.watches.of(this.#upkeep.kind);
+      this.#watch.onChange((key) => this.#revisit(key), this.#term.signal);
+    }
+    return this.#watch;
+  }
+
+  /** For when the pools or pins have changed. */
+  revisitAll(): void {
+    for (const key of this.#watch?.keys() ?? []) this.#revisit(key);
+  }
+
+  /** Records every use of the values that `configuration` has, which need not be in force yet. */
+  async adoptAll(configuration: Configuration): Promise<void> {
+    const catalog: Catalog = Catalog.of(configuration);
+    await Promise.all([this.open().current(this.#term.signal), this.#upkeep.beforeObserving?.(catalog)]);
+    await this.#adopt([...this.open().keys()], catalog);
+  }
+
+  /** Resolves once all that the watch has shown so far is in the ledger. */
+  async caughtUp(): Promise<void> {
+    await Promise.all([
+      this.open().current(this.#term.signal),
+      this.#upkeep.beforeObserving?.(this.#catalog),
+    ]);
+    // One that is under way may have started before the latest changes.
+    await this.#adopting;
+    if (this.#unrecorded.size > 0) {
+      this.#adopting ??= this.#adoptChanged().finally(() => (this.#adopting = undefined));
+    }
+    await this.#adopting;
+  }
+
+  get #catalog(): Catalog {
+    return Catalog.of(this.#context.ledger.view.configuration);
+  }
+
+  #revisit(key: string): void {
+    const object: T | undefined = this.#watch?.get(key);
+    const isKnown: boolean = this.#waiting.has(key) || this.#claimOf(key) !== undefined;
+    if (object && !isKnown && this.#upkeep.matters?.(object) === false) return;
+    this.#unrecorded.add(key);
+    this.queue.add(key);
+  }
+
+  #claimOf(key: string): ClaimRecord | undefined {
+    return this.#context.ledger.view.claim({ kind: this.#kind, namespace: "", ...refOf(key) });
+  }
+
+  #follow({ claims, configuration, cooling }: LedgerChange): void {
+    const hasAddresses = (claim?: ClaimRecord): boolean =>
+      claim?.allocations.some(({ type }) => type === "Address" || type === "Subnet") ?? false;
+    let mayHaveFreed: boolean = cooling || configuration;
+    for (const { before, after } of claims) {
+      const claim: ClaimRecord = (after ?? before)!;
+      if (claim.kind === this.#kind && !this.#objectLocks.isHeld(keyOf(claim))) this.queue.add(keyOf(claim));
+      mayHaveFreed ||= hasAddresses(before);
+    }
+    if (mayHaveFreed) for (const key of this.#waiting) this.queue.add(key);
+    if (mayHaveFreed || claims.some(({ after }) => hasAddresses(after))) {
+      for (const key of this.#awaited) this.queue.add(key);
+      this.#awaited.clear();
+    }
+  }
+
+  async #adoptChanged(): Promise<void> {
+    const keys: string[] = [...this.#unrecorded];
+    this.#unrecorded.clear();
+    try {
+      await this.#adopt(keys, this.#catalog);
+    } catch (error) {
+      for (const key of keys) this.#unrecorded.add(key);
+      throw error;
+    }
+  }
+
+  async #adopt(keys: readonly string[], catalog: Catalog): Promise<void> {
+    const { ledger } = this.#context;
+    const look = (
+      key: string,
+    ): { object: T; plan: ClaimPlan; claim: ClaimRecord | undefined } | undefined => {
+      const object: T | undefined = this.open().get(key);
+      if (!object) return undefined;
+      const owner: Owner = this.#upkeep.observe(object, catalog);
+      const claim: ClaimRecord | undefined = ledger.view.claim(owner.id);
+      const plan: ClaimPlan | undefined = planAdoption(owner, claim, catalog);
+      return plan && { object, plan, claim };
+    };
+    const record = async (key: string): Promise<void> => {
+      const found = look(key);
+      if (!found) return;
+      const { object, plan, claim } = found;
+      await fulfil(ledger, plan, claim);
+      this.queue.add(key);
+      this.#upkeep.adopted(
+        object,
+        plan.keep.slice(claim?.allocations.length ?? 0).map(({ value }) => value),
+      );
+    };
+    await Promise.all(keys.filter(look).map((key) => this.#objectLocks.hold(key, () => record(key))));
+  }
+
+  async #reconcile(key: string): Promise<Outcome> {
+    await this.caughtUp();
+    await this.#upkeep.beforePlanning(this.#catalog);
+    const object: T | undefined = this.open().get(key);
+    const group: string | undefined = object && this.#upkeep.groupOf?.(object);
+    const settle = (): Promise<Outcome> => this.#objectLocks.hold(key, () => this.#settle(key));
+    return group === undefined ? settle() : this.#groupLocks.hold(group, settle);
+  }
+
+  async #settle(key: string): Promise<Outcome> {
+    const { ledger, connection, events } = this.#context;
+    const { kind } = this.#upkeep;
+    let claim: ClaimRecord | undefined = this.#claimOf(key);
+    let object: T | undefined = this.open().get(key);
+    let plan: Plan | undefined = object && this.#upkeep.plan(object);
+
+    // The watch may be behind. So the claim is read, then the object, and only that version of the claim is changed.
+    if (
+      claim &&
+      (!plan || !isKept(plan, claim) || this.#upkeep.isFinal?.(plan) || this.#givesUp(plan, claim))
+    ) {
+      await ledger.refresh();
+      claim = this.#claimOf(key);
+      object = await connection.get(kind, refOf(key));
+      if (this.#claimOf(key)?.revision !== claim?.revision) return { afterMs: 0 };
+      plan = object && this.#upkeep.plan(object);
+    }
+    if (!object || !plan) {
+      if (claim) await releaseAsRead(ledger, claim);
+      this.#waiting.delete(key);
+      if (this.#upkeep.gone?.(key)) this.#awaited.add(key);
+      return this.#claimOf(key) && { afterMs: 0 };
+    }
+
+    // Listed before it asks, so that a release which follows the refusal is not missed.
+    if (plan.growth) this.#waiting.add(key);
+    const result: Fulfilment = await fulfil(ledger, plan, claim);
+    if (result.obstacle) {
+      this.#waiting.add(key);
+      events.warning(kind, object.metadata, result.obstacle.reason, result.obstacle.message);
+    } else this.#waiting.delete(key);
+    const outcome: Outcome = await this.#upkeep.apply(object, plan, result);
+    if (this.#claimOf(key)?.revision !== result.claim?.revision) return { afterMs: 0 };
+    return outcome ?? (this.open().get(key) ? undefined : { afterMs: unseenMs });
+  }
+
+  #givesUp({ growth }: Plan, claim: ClaimRecord): boolean {
+    return (
+      growth !== undefined &&
+      givenValues(claim).some((held) => !growth.keep.some(({ value }) => value === held))
+    );
+  }
+}
