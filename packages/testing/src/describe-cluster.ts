@@ -1,9 +1,8 @@
 import { describe, it } from "vitest";
-import { controlPlaneTools, missingTools, type Tool } from "./tools.ts";
+import { controlPlaneTools, missingTools, onPath, type Tool } from "./tools.ts";
 
-/** A suite that needs programs. Without them it is skipped with advice, or fails under `CI=true`. */
-export function describeWithTools(name: string, tools: readonly Tool[], suite: () => void): void {
-  const advice: string | undefined = missingTools(tools);
+/** Given advice on how to get what the suite lacks, skips it with that advice, or fails under `CI=true`. */
+function describeUnless(advice: string | undefined, name: string, suite: () => void): void {
   if (!advice) describe(name, suite);
   else if (process.env.CI === "true") {
     it(name, () => {
@@ -13,6 +12,21 @@ export function describeWithTools(name: string, tools: readonly Tool[], suite: (
     console.warn(`Skipping "${name}". ${advice}`);
     describe.skip(name, suite);
   }
+}
+
+/** A suite that needs programs which can be installed from conda-forge. */
+export function describeWithTools(name: string, tools: readonly Tool[], suite: () => void): void {
+  describeUnless(missingTools(tools), name, suite);
+}
+
+/** A suite that needs programs which must be on PATH. */
+export function describeWithPrograms(name: string, programs: readonly string[], suite: () => void): void {
+  const missing: string = programs.filter((program) => !onPath(program)).join(", ");
+  describeUnless(
+    missing && `Cannot find ${missing} on PATH. Install it with your system's package manager.`,
+    name,
+    suite,
+  );
 }
 
 /** A suite that starts a control plane, and perhaps runs further `tools`. */

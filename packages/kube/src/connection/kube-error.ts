@@ -25,7 +25,10 @@ export class KubeError extends BerthError {
   constructor({ code, reason = "", message = `HTTP ${code}`, details }: Status, cause?: unknown) {
     // What the API server refuses Berth is not the fault of Berth's own caller.
     const ours: ErrorCode = code === 400 || code === 422 ? "back-end-refused" : "unavailable";
-    super(ours, message, { cause, retryAfterSeconds: details?.retryAfterSeconds });
+    super(ours, message, {
+      cause,
+      retryAfterSeconds: ours === "unavailable" ? (details?.retryAfterSeconds ?? 1) : undefined,
+    });
     this.status = code;
     this.reason = reason;
     this.causes = details?.causes ?? [];

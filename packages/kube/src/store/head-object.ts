@@ -13,7 +13,7 @@ const call = { timeoutMs: 3000, metadataOnly: true } as const;
 /** After a timeout, calls that queued up behind it fail at once rather than wait as long again. */
 const restMs = 250;
 const wantedAnnotation = "berth.dev/turn-wanted";
-const giveWayMs = 500;
+const giveWay = { leastMs: 250, mostMs: 10_000 } as const;
 
 export function headObject(namespace: string, head: Head, before?: Metadata, packed?: Buffer): ConfigMap {
   const metadata: Metadata = {
@@ -96,9 +96,12 @@ export class HeadObject {
     return written === next.writes[0];
   }
 
-  /** Asks busier writers to let this one in. A patch needs no version, so it cannot lose the race itself. */
-  async askForTurn(): Promise<void> {
-    this.#wanted = nonce();
+  /**
+   * Asks busier writers to let in this one, whose last attempt took `attemptMs`.
+   * A patch needs no version, so it cannot lose the race itself.
+   */
+  async askForTurn(attemptMs: number = 0): Promise<void> {
+    this.#wanted = `${Math.round(giveWay.leastMs + attemptMs * 2)}ms-${nonce()}`;
     const patch = { metadata: { annotations: { [wantedAnnotation]: this.#wanted } } };
     await this.#timed(() => this.#connection.mergePatch(configMaps, this.#ref, patch, call));
   }
@@ -108,11 +111,10 @@ export class HeadObject {
     const wanted = (): string | undefined => this.#known?.metadata.annotations?.[wantedAnnotation];
     if (!wanted() || wanted() === this.#wanted) return;
     const { turn } = this.known!;
-    for (
-      const start: number = performance.now();
-      this.known!.turn === turn && performance.now() - start < giveWayMs;
-    ) {
-      await pause(5);
+    const start: number = performance.now();
+    const until: number = start + Math.min(Number.parseInt(wanted()!), giveWay.mostMs);
+    while (this.known!.turn === turn && performance.now() < until) {
+      await pause(2 + (performance.now() - start) / 10);
       await this.#fetch();
     }
     if (this.known!.turn === turn) this.#wanted = wanted();

@@ -43,6 +43,7 @@ export class KubernetesStore implements Store {
   #inspectedAt: number = performance.now();
   #damaged = false;
   #losses = 0;
+  #readAt = 0;
 
   constructor(connection: Connection, options: KubernetesStoreOptions) {
     this.#options = options;
@@ -57,6 +58,7 @@ export class KubernetesStore implements Store {
 
   read(since: number): Promise<Delta> {
     return this.#call(async () => {
+      this.#readAt = performance.now();
       await this.#head.fresh();
       return this.#withSegments(async ({ id, sequence, floor, segments, tail }) => {
         const whole: boolean = since > 0 && (id !== this.#readId || since < floor || since > sequence);
@@ -94,7 +96,7 @@ export class KubernetesStore implements Store {
         }
         await this.#head.giveWay();
       }
-      if (++this.#losses >= lossesEndured) await this.#head.askForTurn();
+      if (++this.#losses >= lossesEndured) await this.#head.askForTurn(performance.now() - this.#readAt);
       return false;
     });
   }

@@ -88,7 +88,7 @@ export async function runWatcher<T extends KubeObject>(
       if (selection.signal.aborted) return;
       report(state.name === "list" && hasStatus(error, 404) ? { type: "absent" } : { type: "failed", error });
       if (needsList(error)) state = { name: "list" };
-      const askedMs: number = error instanceof KubeError ? (error.details.retryAfterSeconds ?? 0) * 1000 : 0;
+      const askedMs: number = hasStatus(error, 429) ? (error.details.retryAfterSeconds ?? 0) * 1000 : 0;
       await pause(Math.max(askedMs, delayAfter(++failures, timing.backoff)), selection.signal);
     }
   }
