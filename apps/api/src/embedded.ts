@@ -4,13 +4,17 @@ import { SqliteStore } from "@berth/sqlite";
 import type { Logger } from "pino";
 import { readConfiguration, starterPools } from "./config.ts";
 import type { Backing, Flags } from "./context.ts";
+import { withPcloudPool } from "./pcloud/pool.ts";
 
 /** The ledger in a SQLite file, with pools from --config. */
-export async function openEmbedded({ config, data = "berth.db" }: Flags, log: Logger): Promise<Backing> {
+export async function openEmbedded(flags: Flags, log: Logger): Promise<Backing> {
+  const { config, data = "berth.db" } = flags;
   if (data === ":memory:")
     throw new BerthError("invalid", "--data needs a file: claims are always kept on disk.");
-  const configuration: Configuration | undefined =
-    config.length > 0 ? await readConfiguration(config) : undefined;
+  const configuration: Configuration | undefined = withPcloudPool(
+    config.length > 0 ? await readConfiguration(config) : undefined,
+    flags,
+  );
   const ledger: Ledger = await Ledger.open(SqliteStore.open(data), {
     onError: (err) => log.error({ err }, "ledger upkeep failed"),
   });

@@ -10,7 +10,7 @@ export const problemResponse = {
   content: { "application/problem+json": { schema: problemBody } },
 } as const;
 
-function asBerthError(error: unknown): BerthError {
+export function asBerthError(error: unknown): BerthError {
   if (error instanceof BerthError) return error;
   const { code, statusCode = 500, message } = error as FastifyError;
   if (statusCode === 413) {

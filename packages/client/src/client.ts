@@ -2,16 +2,19 @@ import { Collection } from "./collection.ts";
 import type { Finding } from "@berth/core/findings";
 import type { ClaimSpec } from "@berth/core/resources";
 import type { ClaimBody, HolderReport, Page, PoolBody } from "@berth/core/wire";
+import { ForwardCollection } from "./forwards.ts";
 import { type ClientOptions, pathOf, Transport } from "./transport.ts";
 
 /** A typed client for Berth's HTTP API. Refusals are thrown as a BerthError with the server's `code`. */
 export class BerthClient {
   readonly #transport: Transport;
   readonly claims: Collection<ClaimSpec, ClaimBody>;
+  readonly forwards: ForwardCollection;
 
   constructor(options: ClientOptions = {}) {
     this.#transport = new Transport(options);
     this.claims = new Collection(this.#transport, "claims");
+    this.forwards = new ForwardCollection(this.#transport);
   }
 
   async pools(): Promise<PoolBody[]> {

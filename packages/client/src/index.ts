@@ -1,6 +1,6 @@
 export { BerthError, type ErrorCode } from "@berth/core/errors";
 export type { Finding } from "@berth/core/findings";
-export type { ClaimRequest, ClaimSpec } from "@berth/core/resources";
+export type { ClaimRequest, ClaimSpec, ForwardReport, ForwardSpec } from "@berth/core/resources";
 export type { ClaimBody, HolderReport, PoolBody } from "@berth/core/wire";
 export { BerthClient } from "./client.ts";
 export type { Collection } from "./collection.ts";

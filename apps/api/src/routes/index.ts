@@ -2,6 +2,7 @@ import type { Routes } from "../context.ts";
 import { changeRoutes } from "./changes.ts";
 import { claimRoutes } from "./claims.ts";
 import { findingRoutes } from "./findings.ts";
+import { forwardRoutes } from "./forwards.ts";
 import { healthRoutes } from "./health.ts";
 import { holderRoutes } from "./holders.ts";
 import { mapRoutes } from "./map.ts";
@@ -12,6 +13,7 @@ import { poolRoutes } from "./pools.ts";
 export const routes: readonly Routes[] = [
   // In the order of the OpenAPI document.
   claimRoutes,
+  forwardRoutes,
   poolRoutes,
   mapRoutes,
   holderRoutes,
