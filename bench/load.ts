@@ -1,5 +1,6 @@
 // A closed-loop HTTP load on bare sockets. A full client would cost more than an empty route does, and hide the gap to it.
 import { connect, type Socket } from "node:net";
+import { connect as connectTls } from "node:tls";
 
 export interface Call {
   readonly method: string;
@@ -15,6 +16,8 @@ export interface Load {
   /** Any other status fails the run. */
   readonly status: number;
   readonly token?: string;
+  /** The authority of an HTTPS server. */
+  readonly ca?: Buffer;
 }
 
 export interface Served {
@@ -28,16 +31,17 @@ function isWhole(reply: string): boolean {
   return headEnd >= 0 && reply.length >= headEnd + 4 + Number(/content-length: (\d+)/i.exec(reply)?.[1] ?? 0);
 }
 
-export async function drive({ urls, calls, call, status, token }: Load): Promise<Served> {
+export async function drive({ urls, calls, call, status, token, ca }: Load): Promise<Served> {
   const waits: number[] = [];
   let sent = 0;
   const client = (url: string): Promise<void> =>
     new Promise((resolve, reject) => {
       const { host, hostname, port } = new URL(url);
       const headers = `Host: ${host}\r\nContent-Type: application/json\r\n${token ? `Authorization: Bearer ${token}\r\n` : ""}`;
-      const socket: Socket = connect({ host: hostname, port: Number(port), noDelay: true }).setEncoding(
-        "latin1",
-      );
+      const address = { host: hostname, port: Number(port) };
+      const socket: Socket = (ca ? connectTls({ ...address, ca }) : connect(address))
+        .setNoDelay()
+        .setEncoding("latin1");
       let [reply, since] = ["", 0];
       const send = (): void => {
         if (sent >= calls) return void socket.end(resolve);
