@@ -13,6 +13,8 @@ export interface Seeker {
   readonly picked: ReadonlySet<number>;
   /** Ports that are its own to give up or take: they are tried first, and do not count against its quota. */
   readonly own: readonly number[];
+  /** Ports that it has tried for and lost. */
+  readonly lost?: ReadonlySet<number> | undefined;
 }
 
 function startOf(key: string): number {
@@ -31,14 +33,15 @@ function search({ first, last }: PortRange, key: string, fits: (at: number) => b
   return undefined;
 }
 
-function isVacant(state: NodePortState, { picked }: Seeker, port: number): boolean {
+function isVacant(state: NodePortState, { picked, lost }: Seeker, port: number): boolean {
+  if (lost?.has(port)) return false;
   return (
     state.users(port).length === 0 && !picked.has(port) && !state.openHandOver(port) && !state.avoid(port)
   );
 }
 
 /** A pool's ports that count against a namespace's quota: on its Services, claimed by it, or on their way to it. */
-export function drawnBy(state: NodePortState, pool: PoolKeeper, namespace: string): number[] {
+function drawnBy(state: NodePortState, pool: PoolKeeper, namespace: string): number[] {
   const isOurs = (key: string | undefined): boolean => key?.startsWith(`${namespace}/`) ?? false;
   return pool.ports.filter(
     (port) =>

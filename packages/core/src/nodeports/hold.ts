@@ -16,7 +16,7 @@ const blockSize = 64;
 /** A port that was let out of its hold for one Service. */
 export interface HandOver {
   readonly port: number;
-  /** `namespace/name`. It ends in `*` for a Service whose name is yet to be generated. */
+  /** `namespace/name`. For a name yet to be generated: its prefix, `*` and the ID of the request. */
   readonly owner: string;
   /** Milliseconds since 1970. Until then nobody holds the port again, or hands it to another. */
   readonly until: number;
@@ -77,5 +77,6 @@ export function writeHoldAnnotation({ sequence, handOvers }: Omit<Hold, "version
 
 /** Whether a hand-over is meant for the Service with this key. */
 export function isHandedTo({ owner }: HandOver, key: string): boolean {
-  return owner.endsWith("*") ? key.startsWith(owner.slice(0, -1)) : key === owner;
+  const star: number = owner.indexOf("*");
+  return star < 0 ? key === owner : key.startsWith(owner.slice(0, star));
 }

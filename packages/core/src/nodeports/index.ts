@@ -1,4 +1,4 @@
-export { drawnBy } from "./free.ts";
+export { type Admission, admit, type Application, type Approval } from "./admit.ts";
 export * from "./hold.ts";
 export { belongsInHold, isHandOverDone } from "./holding.ts";
 export { findingsOf, judgeNodePorts } from "./judge.ts";

@@ -43,6 +43,11 @@ export function admits(state: NodePortState, keeper: Keeper, service: ServicePor
   return keeper.kind === "Claim" ? claimAdmits(keeper, service.key) : state.serves(keeper, service.namespace);
 }
 
+/** Without its namespace's labels, a Service is given the benefit of the doubt. */
+function canTellTeam(state: NodePortState, { spec }: PoolKeeper, { namespace }: ServicePorts): boolean {
+  return !spec.namespaceSelector || state.namespace(namespace) !== undefined;
+}
+
 function evictFor(state: NodePortState, keeper: Keeper, service: ServicePorts): Evict {
   if (keeper.kind === "Pin") {
     const owner: ServicePorts | undefined = state.service(keeper.service);
@@ -63,6 +68,7 @@ function trespass(
   keeper: Keeper,
 ): Objection | undefined {
   if (keeper.kind === "Claim" && !keeper.live) return undefined;
+  if (keeper.kind === "Pool" && !canTellTeam(state, keeper, service)) return undefined;
   const isAdmitted: boolean = admits(state, keeper, service);
   const record: HandOver | undefined = isAdmitted
     ? state.openHandOver(slot.nodePort!)
@@ -112,7 +118,7 @@ export function objectionsTo(state: NodePortState, service: ServicePorts): Objec
     if (keeper) {
       const objection: Objection | undefined = trespass(state, service, slot, keeper);
       if (objection) objections.push(objection);
-    } else if (pool && !wishes.ports.has(slot)) {
+    } else if (pool && canTellTeam(state, pool, service) && !wishes.ports.has(slot)) {
       const obstacle: Obstacle | undefined = obstacleTo(service, slot, evictFor(state, pool, service));
       objections.push({ problem: "outside", service, keeper: pool, slot, obstacle });
     }

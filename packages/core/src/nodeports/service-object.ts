@@ -8,7 +8,6 @@ export interface ManagedFieldsEntry {
 export interface ObjectMetadata {
   readonly name: string;
   readonly namespace?: string;
-  readonly generateName?: string;
   readonly uid?: string;
   readonly resourceVersion?: string;
   readonly generation?: number;

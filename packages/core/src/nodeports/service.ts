@@ -65,7 +65,7 @@ function slotsOf(service: ServiceObject): Slot[] {
 export function readService(service: ServiceObject): ServicePorts {
   const { metadata, spec } = service;
   const namespace: string = metadata.namespace ?? "default";
-  const name: string = metadata.name || `${metadata.generateName ?? ""}*`;
+  const { name } = metadata;
   return {
     key: `${namespace}/${name}`,
     namespace,

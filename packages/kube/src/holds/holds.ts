@@ -70,8 +70,7 @@ export class Holds {
     await this.edit(ports, (draft, port) => {
       const open: HandOver | undefined = openHandOver(draft, port);
       const held: boolean = draft.ports.has(port);
-      // Two Services with generated names have the same key.
-      const isRivals: boolean = open !== undefined && (open.owner !== owner || owner.endsWith("*"));
+      const isRivals: boolean = open !== undefined && open.owner !== owner;
       if (isRivals || confirm?.(port, held || open !== undefined) === false) return void lost.add(port);
       lost.delete(port);
       if (onlyIfHeld && !held) return;

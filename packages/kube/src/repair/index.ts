@@ -1,3 +1,3 @@
 export { Executor } from "./executor.ts";
-export { patchUnowned } from "./ownership.ts";
+export { disown, patchUnowned } from "./ownership.ts";
 export { learnNodePortRange, rangeNamedBy } from "./range.ts";

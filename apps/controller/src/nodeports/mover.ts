@@ -1,0 +1,87 @@
+import { BerthError } from "@berth/core/errors";
+import {
+  findingsOf,
+  type Objection,
+  objectionsTo,
+  planService,
+  type ServicePorts,
+} from "@berth/core/nodeports";
+import { services } from "@berth/kube/objects";
+import type { Outcome, Queue } from "@berth/kube/queue";
+import { Executor, rangeNamedBy } from "@berth/kube/repair";
+import type { Context, Term } from "../feature.ts";
+import type { Observer } from "./observer.ts";
+
+const starvedRetryMs = 2000;
+
+export interface MoverListener {
+  moved(): void;
+  /** A Service's turn is over, with this error if it failed. */
+  handled(key: string, error: unknown): void;
+}
+
+/** Plans and carries out the moves of one Service at a time, so that no two plans pick one free port. */
+export class Mover {
+  readonly #context: Context;
+  readonly #observer: Observer;
+  readonly #listener: MoverListener;
+  readonly #executor: Executor;
+  readonly #queue: Queue;
+  readonly #due = new Set<string>();
+
+  constructor(context: Context, term: Term, observer: Observer, listener: MoverListener) {
+    this.#context = context;
+    this.#observer = observer;
+    this.#listener = listener;
+    this.#executor = new Executor(context.connection, observer.holds, context.events);
+    this.#queue = term.queue("node-port-moves", async (key) => {
+      let failure: unknown;
+      try {
+        await observer.current(term.signal);
+        return await this.#mend(key);
+      } catch (error) {
+        this.#learnFrom((failure = error));
+        throw error;
+      } finally {
+        this.#due.delete(key);
+        listener.handled(key, failure);
+      }
+    });
+  }
+
+  /** Queues a Service if there is anything against it. */
+  consider(key: string): void {
+    const service: ServicePorts | undefined = this.#observer.state.service(key);
+    if (!service) return;
+    const objections: Objection[] = objectionsTo(this.#observer.state, service);
+    if (objections.some(({ obstacle }) => !obstacle)) this.#due.add(key);
+    if (objections.length > 0 || service.untidy || service.moved?.resume !== undefined) this.#queue.add(key);
+  }
+
+  /** Whether a Service is about to be given its ports, which are then not worth holding. */
+  isDue(key: string): boolean {
+    return this.#due.has(key);
+  }
+
+  async #mend(key: string): Promise<Outcome> {
+    const { state, range } = this.#observer;
+    await range.get();
+    const { steps, starved } = planService(state, key);
+    await this.#executor.carryOut(steps, ({ kind }) => kind === "move" && this.#listener.moved());
+
+    const service: ServicePorts | undefined = state.service(key);
+    const blocked: Objection[] = service
+      ? objectionsTo(state, service).filter(({ obstacle }) => obstacle)
+      : [];
+    for (const { message, wayOut } of findingsOf(blocked)) {
+      this.#context.events.warning(services, service!, "NodePortBlocked", `${message} ${wayOut}`);
+    }
+    return starved ? { afterMs: starvedRetryMs } : undefined;
+  }
+
+  #learnFrom(error: unknown): void {
+    if (rangeNamedBy(error)) this.#observer.range.doubt();
+    if (error instanceof BerthError && typeof error.details.value === "number")
+      this.#observer.refused.set(error.details.value, true);
+  }
+}
