@@ -1,4 +1,5 @@
-import { type Kind, type KubeObject, slimMetadata } from "./object.ts";
+import { slimManagedFields } from "@berth/core/nodeports";
+import { type Kind, type KubeObject, type Metadata, slimMetadata } from "./object.ts";
 
 export interface ServicePort {
   name?: string;
@@ -33,8 +34,10 @@ export interface Service extends KubeObject {
   status?: { loadBalancer?: { ingress?: { ip?: string; hostname?: string; ipMode?: string }[] } };
 }
 
-function slimService({ metadata, spec, status }: Service): Service {
-  return { metadata: slimMetadata(metadata), spec, status };
+function slimService(service: Service): Service {
+  const metadata: Metadata = slimMetadata(service.metadata);
+  metadata.managedFields = slimManagedFields(service);
+  return { metadata, spec: service.spec, status: service.status };
 }
 
 export const services: Kind<Service> = {
