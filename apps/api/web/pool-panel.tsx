@@ -111,7 +111,7 @@ export function PoolPanel({ pool, at }: { pool: PoolBody; at?: string }): JSX.El
                 </button>
               ))}
               {map.fitted && !zoom.at && (
-                <span class="muted">Nothing is held or reserved around this part.</span>
+                <span class="muted">Nothing is held or reserved outside this part.</span>
               )}
             </div>
           )}
