@@ -5,13 +5,18 @@ import { manifestLimits, mebibytes } from "./limits.ts";
 import { Outline, type Path } from "./outline.ts";
 import type { Source } from "./source.ts";
 
-const schema = CORE_SCHEMA.withTags(mergeTag);
+/** Merges need no limit of their own: they cannot do more than the aliases behind them. */
+export const yamlOptions = {
+  schema: CORE_SCHEMA.withTags(mergeTag),
+  maxDepth: manifestLimits.depth,
+  maxTotalMergeKeys: -1,
+} as const;
 
 /** Keys whose values Berth reads. If one is given twice, which was meant matters. */
 const decisiveKey = /(ports?|ips?|cidrs?|listeners)$|^(type|spec|\d+)$/i;
 
 /** A document longer than this keeps its events, since parsing it again to find a line would be felt. */
-const keepEventsFrom = 65_536;
+export const keepEventsFrom = 65_536;
 
 /** The text between two document markers. */
 export class Document {
@@ -46,7 +51,7 @@ export class Document {
     this.wellFormed = true;
     if (this.text.length > keepEventsFrom) this.#outline = new Outline(this.text, events);
     try {
-      return constructFromEvents(events, { source: this.text, schema, maxTotalMergeKeys: -1 });
+      return constructFromEvents(events, { ...yamlOptions, source: this.text });
     } catch (error) {
       if (!(error instanceof YAMLException) || error.reason !== "duplicated mapping key") throw error;
       return this.#withRepeatedKeys(events);
@@ -69,15 +74,14 @@ export class Document {
   }
 
   #events(): Event[] {
-    return parseEvents(this.text, { maxDepth: manifestLimits.depth });
+    return parseEvents(this.text, yamlOptions);
   }
 
   /** Charts often repeat a label, and kubectl takes the last. So does this, where it cannot hide a value. */
   #withRepeatedKeys(events: Event[]): unknown[] {
     const values = constructFromEvents(events, {
+      ...yamlOptions,
       source: this.text,
-      schema,
-      maxTotalMergeKeys: -1,
       json: true,
     });
     const ours: boolean = values.some((value) => isBerthObject(value ?? {}));

@@ -4,6 +4,8 @@ export const manifestLimits = {
   fileBytes: 256 * 2 ** 20,
   /** Bytes in all files together. */
   totalBytes: 2 ** 30,
+  /** Documents in all files together. */
+  documents: 1_000_000,
   /** Characters in one YAML document. JSON costs far less to read, and may fill its file. */
   documentLength: 32 * 2 ** 20,
   /** Levels of nesting in a YAML document. */

@@ -1,14 +1,21 @@
 import { messageOf } from "@berth/core/errors";
 import { YAMLException } from "js-yaml";
+import { loadInBatches } from "./batches.ts";
 import { Document } from "./document.ts";
 import { manifestLimits } from "./limits.ts";
 import { Manifest, type ManifestObject, type ManifestProblem, type Manifests } from "./manifest.ts";
 import type { Path } from "./outline.ts";
 import { Source } from "./source.ts";
 
-export interface ParseOptions {
+export interface Input {
+  readonly file: string;
+  readonly text: string;
   /** The file was found in a folder and not asked for by name, so it need not be a manifest. */
-  readonly found?: boolean;
+  readonly found: boolean;
+}
+
+interface File extends Input {
+  readonly documents: readonly Document[];
 }
 
 /** A file that goes wrong this often is not worth reading on. */
@@ -18,24 +25,57 @@ const problemsPerFile = 20;
 const bareAction = /(?<=^|[:-] )[ \t]{0,80}\{\{/m;
 
 /** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
-export function parseManifests(file: string, text: string, { found = false }: ParseOptions = {}): Manifests {
+export function parseManifests(file: string, text: string): Manifests {
+  return parseInputs([{ file, text, found: false }]);
+}
+
+/** A problem among the inputs keeps its place in the order. */
+export function parseInputs(inputs: readonly (Input | ManifestProblem)[]): Manifests {
+  let room: number = manifestLimits.documents;
+  const files = inputs.map((input): File | ManifestProblem => {
+    if (!("text" in input)) return input;
+    const { file, text } = input;
+    if (text.includes("\0")) {
+      return {
+        file,
+        message: "is not UTF-8 text; if it is UTF-16, as Windows PowerShell writes, save it as UTF-8",
+      };
+    }
+    const source = new Source(file, text);
+    const starts: number[] = source.documentStarts(room + 1);
+    if (starts.length > room)
+      return { file, message: `takes the input over ${manifestLimits.documents} documents` };
+    room -= starts.length;
+    return {
+      ...input,
+      documents: starts.map((start, index) => new Document(source, start, starts[index + 1])),
+    };
+  });
+  const loaded: Map<Document, unknown> = loadInBatches(
+    files.flatMap((file) => ("documents" in file ? file.documents : [])),
+  );
+  const all: Manifests = { manifests: [], problems: [] };
+  for (const file of files) {
+    const { manifests, problems } =
+      "documents" in file ? parseFile(file, loaded) : { manifests: [], problems: [file] };
+    for (const manifest of manifests) all.manifests.push(manifest);
+    all.problems.push(...problems);
+  }
+  return all;
+}
+
+function parseFile(
+  { file, text, found, documents }: File,
+  loaded: ReadonlyMap<Document, unknown>,
+): Manifests {
   const result: Manifests = { manifests: [], problems: [] };
   const { manifests, problems } = result;
-  if (text.includes("\0")) {
-    problems.push({
-      file,
-      message: "is not UTF-8 text; if it is UTF-16, as Windows PowerShell writes, save it as UTF-8",
-    });
-    return result;
-  }
-  const source = new Source(file, text);
-  const starts: number[] = source.documentStarts();
   let stranger: Document | undefined;
-  for (const [index, start] of starts.entries()) {
+  for (const document of documents) {
     if (problems.length >= problemsPerFile) break;
-    const document = new Document(source, start, starts[index + 1]);
     try {
-      for (const [position, value] of document.values().entries()) {
+      const values: unknown[] = loaded.has(document) ? [loaded.get(document)] : document.values();
+      for (const [position, value] of values.entries()) {
         collect(value, { document, position, result }, []);
         if (value !== null) stranger ??= document;
       }

@@ -1,10 +1,10 @@
-import { createReadStream, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { createReadStream, readdirSync, readFileSync, type BigIntStats, statSync } from "node:fs";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { BerthError, messageOf } from "@berth/core/errors";
 import { manifestLimits, mebibytes } from "./limits.ts";
-import type { Manifests } from "./manifest.ts";
-import { parseManifests } from "./parse.ts";
+import type { ManifestProblem, Manifests } from "./manifest.ts";
+import { type Input, parseInputs } from "./parse.ts";
 
 export interface ReadOptions {
   /** What the path `-` reads. Default: this process's standard input. */
@@ -24,14 +24,13 @@ export async function readManifests(
   paths: readonly string[],
   { stdin }: ReadOptions = {},
 ): Promise<Manifests> {
-  const result: Manifests = { manifests: [], problems: [] };
+  const inputs: (Input | ManifestProblem)[] = [];
+  const decoder = new TextDecoder();
   const seen = new Set<string>();
   let total = 0;
 
   function add(file: string, bytes: Uint8Array, found: boolean): void {
-    const { manifests, problems } = parseManifests(file, new TextDecoder().decode(bytes), { found });
-    for (const manifest of manifests) result.manifests.push(manifest);
-    result.problems.push(...problems);
+    inputs.push({ file, text: decoder.decode(bytes), found });
   }
 
   function charge(bytes: number, inFile: number): void {
@@ -57,17 +56,20 @@ export async function readManifests(
   async function visit(path: string, found: boolean): Promise<void> {
     try {
       if (path === "-") return add(stdinName, await drain(stdin ?? process.stdin), false);
-      const stats: Stats | undefined = statSync(path, { throwIfNoEntry: !found || manifestName.test(path) });
+      const stats: BigIntStats | undefined = statSync(path, {
+        bigint: true,
+        throwIfNoEntry: !found || manifestName.test(path),
+      });
       if (!stats) return;
       if (!stats.isDirectory()) {
         if (found && !(stats.isFile() && manifestName.test(path))) return;
         if (!stats.isFile()) return add(path, await drain(createReadStream(path)), false);
       }
-      const real: string = realpathSync.native(path);
-      if (seen.has(real)) return;
-      seen.add(real);
+      const identity = `${stats.dev} ${stats.ino}`;
+      if (seen.has(identity)) return;
+      seen.add(identity);
       if (stats.isFile()) {
-        charge(stats.size, stats.size);
+        charge(Number(stats.size), Number(stats.size));
         return add(path, readFileSync(path), found);
       }
       for (const name of readdirSync(path).toSorted()) {
@@ -75,10 +77,10 @@ export async function readManifests(
       }
     } catch (error) {
       const cause: string | undefined = getSystemErrorMap().get((error as { errno: number }).errno)?.[1];
-      result.problems.push({ file: path === "-" ? stdinName : path, message: cause ?? messageOf(error) });
+      inputs.push({ file: path === "-" ? stdinName : path, message: cause ?? messageOf(error) });
     }
   }
 
   for (const path of new Set(paths)) await visit(path, false);
-  return result;
+  return parseInputs(inputs);
 }

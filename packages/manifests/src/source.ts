@@ -22,11 +22,13 @@ export class Source {
   }
 
   /** Where each document starts. Like kubectl, this cuts before parsing, so a broken one spoils no other. */
-  documentStarts(): number[] {
+  documentStarts(most: number): number[] {
     const boundary: RegExp = /^\s*\{\s*"/.test(this.text)
       ? /^---(?=\s|$)|^\{(?<=\}\s{1,64}\{)/gm
       : /^\uFEFF?(?:%.*\r?\n){0,8}---(?=\s|$)/gm;
-    return [0, ...Array.from(this.text.matchAll(boundary), ({ index }) => index)];
+    const starts: number[] = [0];
+    for (const { index } of this.text.matchAll(boundary)) if (index > 0 && starts.push(index) >= most) break;
+    return starts;
   }
 }
 

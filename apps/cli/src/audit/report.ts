@@ -1,7 +1,16 @@
 import type { RangeUsage, Report } from "@berth/core/audit";
 import { printable } from "../output.ts";
 import type { Sources } from "./inputs.ts";
-import { colours, compactTable, counted, findingText, gapsText, indented, sections } from "./text.ts";
+import {
+  colours,
+  compactTable,
+  counted,
+  findingText,
+  gapsText,
+  grouped,
+  indented,
+  sections,
+} from "./text.ts";
 
 export interface AuditResult extends Report {
   readonly sources: Sources;
@@ -33,9 +42,7 @@ function bar({ size, used, reserved, free }: RangeUsage): string {
 }
 
 function amount(decimal: string): string {
-  return decimal.length > 12
-    ? Number(decimal).toExponential(1).replace("+", "")
-    : Number(decimal).toLocaleString("en");
+  return decimal.length > 12 ? Number(decimal).toExponential(1).replace("+", "") : grouped(decimal);
 }
 
 function usageRow(usage: RangeUsage): string[] {
