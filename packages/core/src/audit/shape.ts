@@ -73,7 +73,9 @@ export function listOf<T>(item: Shape<T>): Shape<T[]> {
 /** Labels and the like. Entries that are not text are left out. */
 export const textMap: Shape<Record<string, string>> = (input) => {
   if (!isMap(input)) throw mismatch(input, "a map");
-  const entries = Object.entries(input).filter(([, value]) => typeof value !== "object");
+  const entries = Object.entries(input).filter(
+    ([, value]) => value !== undefined && typeof value !== "object",
+  );
   return Object.fromEntries(entries.map(([key, value]) => [key, String(value)]));
 };
 
