@@ -12,6 +12,7 @@ import type { Logger } from "pino";
 import { clusterReviewer } from "../access/index.ts";
 import type { Backing, Flags } from "../context.ts";
 import { claimInNamespace } from "./namespace.ts";
+import { claimDespiteLag } from "./node-port.ts";
 
 /** A caller is told to come back rather than kept waiting longer than this. */
 const reviewTimeoutMs = 3000;
@@ -54,7 +55,17 @@ export async function openCluster(flags: Flags, log: Logger): Promise<Backing> {
       (kind, review) => connection.create(kind, review, { timeoutMs: reviewTimeoutMs }),
       flags.tokenAudience,
     ),
-    inNamespace: (name, claim) => claimInNamespace(known, name, claim),
+    inNamespace: (name, claim) =>
+      claimInNamespace(known, name, (facts) => claimDespiteLag(connection, ledger, () => claim(facts))),
+    async watched() {
+      await Promise.all([serviceWatch.current(), namespaceWatch.current()]);
+      await serviceWatch.settled();
+      return {
+        services: serviceWatch.values(),
+        namespaces: namespaceWatch.values(),
+        holdNamespace: namespace,
+      };
+    },
     start() {
       log.info({ server: connection.server, namespace }, "ledger opened");
       ledger.maintain();

@@ -18,6 +18,14 @@ export function notInForce(
   return { ready: false, reason, message: `${message.replace(/\.?$/, ".")} ${fate}` };
 }
 
+/** An exclusive pool is ready only once it is held, which is for the node port feature to say. */
+function readinessInForce({ spec }: Pool): Readiness | undefined {
+  if (spec.exclusive) return undefined;
+  return spec.draining
+    ? { ready: true, reason: "Draining", message: "The pool keeps its holders and serves nobody new." }
+    : { ready: true, reason: "Accepted", message: "The pool is in force." };
+}
+
 /** Writes nothing of a pool that is neither in force nor rejected yet, but its usage. */
 export async function writePoolStatus(
   { connection, ledger }: Context,
@@ -26,11 +34,8 @@ export async function writePoolStatus(
 ): Promise<void> {
   const { view } = ledger;
   let readiness: Readiness | undefined;
-  if (isDeepStrictEqual(pool.spec, view.pool(pool.metadata.name))) {
-    readiness = pool.spec.draining
-      ? { ready: true, reason: "Draining", message: "The pool keeps its holders and serves nobody new." }
-      : { ready: true, reason: "Accepted", message: "The pool is in force." };
-  } else if (rejection) readiness = notInForce(pool, rejection, view.configuration.pools);
+  if (isDeepStrictEqual(pool.spec, view.pool(pool.metadata.name))) readiness = readinessInForce(pool);
+  else if (rejection) readiness = notInForce(pool, rejection, view.configuration.pools);
 
   const { size, used, reserved, free }: Partial<Usage> = view.usage(pool.metadata.name) ?? {};
   await writeStatus(connection, pools, pool, readiness, {

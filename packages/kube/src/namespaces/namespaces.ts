@@ -29,7 +29,7 @@ export class Namespaces {
   }
 
   async fresh(name: string): Promise<NamespaceFacts> {
-    return this.factsOf(await this.#connection.get(namespaces, { name }));
+    return this.factsOf(await this.#connection.get(namespaces, { name }, { timeoutMs: 3000 }));
   }
 
   /** Whether the incarnation is that of a namespace in this cluster, past or present. */
