@@ -1,5 +1,5 @@
 import { Inventory, namedPortMaps, usualPortMaps } from "@berth/core/audit";
-import { messageOf } from "@berth/core/errors";
+import { BerthError, messageOf } from "@berth/core/errors";
 import { hostNamespace } from "@berth/core/podcidrs";
 import type { Pool } from "@berth/core/resources";
 import { type Connection, hasStatus, type ListOptions, unless } from "@berth/kube/connection";
@@ -93,7 +93,11 @@ export class ClusterReader {
     try {
       return await readInstallation(this.#connection);
     } catch (error) {
-      if (hasStatus(error, 0, 401)) throw error;
+      if (hasStatus(error, 401)) {
+        const message = `${this.#connection.server} does not accept the kubeconfig's credentials. Log in again, or choose another --context.`;
+        throw new BerthError("unavailable", message, { cause: error });
+      }
+      if (hasStatus(error, 0)) throw error;
       if (hasStatus(error, 403) && !(await this.#isServed(pools))) return undefined;
       this.#inventory.gaps.push({
         message: `Berth's ledger, so claims are not taken into account: ${messageOf(error)}`,

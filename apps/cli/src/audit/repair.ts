@@ -53,7 +53,10 @@ async function carryOut(connection: Connection, namespace: string, steps: readon
   const events = new EventRecorder(connection, "berth");
   let done = 0;
   let interrupted = false;
-  const interrupt = (): void => void (interrupted = true);
+  const interrupt = (): void => {
+    interrupted = true;
+    console.error("Stopping once this step is done.");
+  };
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   try {
     await new Executor(connection, new Holds(connection, { namespace }), events).carryOut(steps, (step) => {
@@ -61,9 +64,7 @@ async function carryOut(connection: Connection, namespace: string, steps: readon
       if (interrupted && done < steps.length) throw new Error("It was interrupted.");
     });
   } catch (cause) {
-    const why: string = messageOf(cause)
-      .replace(/ Nothing is lost.*|\.?$/, "")
-      .replace(/\.$/, "");
+    const why: string = messageOf(cause).replace(/\.( Nothing is lost.*)?$/, "");
     const message = `Stopped after ${done} of ${counted(steps.length, "step")}. ${why}. Run the command again to go on from here.`;
     throw new BerthError("unavailable", message, { cause });
   } finally {
