@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { type Connection, hasStatus, KubeError, type Log, unless } from "@berth/kube/connection";
 import { keyOf, type Kind, type KubeObject, type Metadata, type Ref } from "@berth/kube/objects";
 import { type Scope, Watch } from "@berth/kube/watch";
@@ -47,6 +48,7 @@ export class ClusterObjects {
 
   /** From now on, whatever is read here is watched. */
   watch(onChange: () => void, signal: AbortSignal): void {
+    setMaxListeners(0, signal);
     this.#watcher = { onChange, signal };
   }
 
