@@ -72,7 +72,8 @@ function unlinkDestination() {
 }
 
 if (task === "prepare") {
-  if (!process.env.BERTH_WORKSPACE) {
+  // `pnpm add` runs this too, and needs no build.
+  if (!process.env.BERTH_WORKSPACE && process.env.npm_command !== "add") {
     unlinkDestination();
     install();
     tasks.build();
