@@ -51,6 +51,7 @@ const tasks = {
     pnpm(["exec", "tsx", "--conditions=@berth/source", "bench/run.ts", ...args]);
   },
   docs: () => pnpm(["exec", "tsx", "--conditions=@berth/source", "scripts/generate.ts"]),
+  soak: () => pnpm(["exec", "tsx", "--conditions=@berth/source", "soak/run.ts", ...args]),
   start: async () => {
     turbo("build");
     // In this process, so that signals reach the server itself.

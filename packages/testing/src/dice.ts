@@ -15,6 +15,11 @@ export class Dice {
     return first + (random % (last - first + 1));
   }
 
+  /** Dice of its own for something whose number of throws depends on timing. */
+  fork(): Dice {
+    return new Dice(`${this.#seed} fork ${this.#throws++}`);
+  }
+
   chance(probability: number): boolean {
     return this.between(0, 9999) < probability * 10_000;
   }

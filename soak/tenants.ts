@@ -1,0 +1,203 @@
+// Makes and deletes the objects that Berth serves, under names that keep coming back, and watches what they are given.
+import { messageOf } from "@berth/core/errors";
+import { connect, type Connection, hasStatus } from "@berth/kube/connection";
+import { claims, forwards, type Kind, type KubeObject, nodes, services } from "@berth/kube/objects";
+import { pause } from "@berth/kube/queue";
+import { Watch } from "@berth/kube/watch";
+import { node, nodePortsOf, resource, service } from "@berth/testing/builders";
+import type { Dice } from "@berth/testing/dice";
+import type { Breach } from "./breaches.ts";
+import type { Stage } from "./stage.ts";
+
+export const tenantNamespace = "tenants";
+
+/** One sort of object. Its objects are named `<prefix>-<number>`. */
+export interface Sort<T extends KubeObject = KubeObject> {
+  readonly prefix: string;
+  readonly kind: Kind<T>;
+  /** Whether the ledger has a claim for each. Plain Services' ports are only the API server's to record. */
+  readonly isClaimed: boolean;
+  make(name: string, dice: Dice): T;
+  /** Empty until it has been served. */
+  valuesOf(object: T): (number | string)[];
+}
+
+function sort<T extends KubeObject>(definition: Sort<T>): Sort {
+  return definition as unknown as Sort;
+}
+
+export const forwardSpec = { pool: "edge", target: { service: "database", port: 5432 } } as const;
+
+export const sorts: readonly Sort[] = [
+  sort({
+    prefix: "claim",
+    kind: claims,
+    isClaimed: true,
+    make: (name, dice) =>
+      resource("Claim", `${tenantNamespace}/${name}`, {
+        requests: [{ pool: dice.pick(["addresses", "node-ports"]), count: 2 }],
+      }),
+    valuesOf: ({ status }) => status?.allocations?.flatMap(({ values }) => values) ?? [],
+  }),
+  sort({
+    prefix: "forward",
+    kind: forwards,
+    isClaimed: true,
+    make: (name) => resource("Forward", `${tenantNamespace}/${name}`, forwardSpec),
+    valuesOf: ({ status }) => (status?.port ? [status.port] : []),
+  }),
+  sort({
+    prefix: "balancer",
+    kind: services,
+    isClaimed: true,
+    make: (name) =>
+      service(`${tenantNamespace}/${name}`, {
+        type: "LoadBalancer",
+        loadBalancerClass: "berth.dev/berth",
+        allocateLoadBalancerNodePorts: false,
+      }),
+    valuesOf: ({ status }) => status?.loadBalancer?.ingress?.flatMap(({ ip }) => ip ?? []) ?? [],
+  }),
+  sort({
+    prefix: "node",
+    kind: nodes,
+    isClaimed: true,
+    make: (name) => node(name),
+    valuesOf: ({ spec }) => spec?.podCIDRs ?? [],
+  }),
+  sort({
+    prefix: "plain",
+    kind: services,
+    isClaimed: false,
+    make: (name) => service(`${tenantNamespace}/${name}`),
+    valuesOf: (object) => nodePortsOf(object) as number[],
+  }),
+];
+
+export function sortOf({ metadata }: KubeObject): Sort | undefined {
+  return sorts.find(({ prefix }) => metadata.name.startsWith(`${prefix}-`));
+}
+
+const namesEach = 8;
+
+export class Tenants {
+  /** Those seen as they happened. */
+  readonly breaches: Breach[] = [];
+  /** Forwards made over HTTP that were acknowledged, and not released since. */
+  readonly httpForwards = new Map<string, number>();
+  /** Node ports that a pin has asked for, which a plain Service may be moved off. */
+  readonly pinned = new Set<number>();
+  actions = 0;
+  readonly #stage: Stage;
+  readonly #dice: Dice;
+  readonly #closing = new AbortController();
+  #forwards = 0;
+
+  constructor(stage: Stage, dice: Dice) {
+    this.#stage = stage;
+    this.#dice = dice;
+  }
+
+  /** On a connection that writes nothing, so that changes come in the order in which they were stored. */
+  async watch(): Promise<void> {
+    const { signal } = this.#closing;
+    const connection: Connection = await connect({ kubeconfig: this.#stage.plane.kubeconfig });
+    signal.addEventListener("abort", () => connection.close());
+    for (const kind of new Set(sorts.map((each) => each.kind))) {
+      new Watch(connection, kind, {}, { signal }).onChange(
+        (_, now, before) => now && before && this.#compare(now, before),
+      );
+    }
+  }
+
+  async churn(signal: AbortSignal): Promise<void> {
+    const loop = async (dice: Dice, act: (dice: Dice) => Promise<void>): Promise<void> => {
+      for (; !signal.aborted; this.actions++) {
+        // Failures are the faults' doing. What they leave behind is judged after the round.
+        await act(dice).catch(() => {});
+        await pause(dice.between(20, 200), signal);
+      }
+    };
+    await Promise.all([
+      loop(this.#dice.fork(), (dice) => this.#toggle(dice.pick(sorts), dice)),
+      loop(this.#dice.fork(), (dice) => this.#toggleForward(dice)),
+      loop(this.#dice.fork(), (dice) => this.#probeHold(dice)),
+    ]);
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  #compare(now: KubeObject, before: KubeObject): void {
+    const own: Sort | undefined = sortOf(now);
+    if (!own || now.metadata.deletionTimestamp) return;
+    const [was, is] = [own.valuesOf(before), own.valuesOf(now)];
+    if (
+      was.length === 0 ||
+      String(was) === String(is) ||
+      (!own.isClaimed && this.pinned.has(was[0] as number))
+    )
+      return;
+    const message = `${own.kind.kind} ${now.metadata.name} went from ${was.join(", ")} to ${is.join(", ") || "nothing"}.`;
+    this.breaches.push({ promise: own.isClaimed ? 4 : 5, message });
+  }
+
+  async #toggle(own: Sort, dice: Dice): Promise<void> {
+    const { plane, outages } = this.#stage;
+    const object: KubeObject = own.make(`${own.prefix}-${dice.between(1, namesEach)}`, dice);
+    try {
+      await plane.connection.create(own.kind, object);
+    } catch (error) {
+      if (hasStatus(error, 409)) await plane.connection.delete(own.kind, object.metadata);
+      else if (own.kind === services && outages % 2 === 0 && outages === this.#stage.outages) {
+        this.breaches.push({
+          promise: 7,
+          message: `Service ${object.metadata.name} was refused: ${messageOf(error)}`,
+        });
+      }
+    }
+  }
+
+  /** A name is used once, since a release that got no answer may land at any later time. */
+  async #toggleForward(dice: Dice): Promise<void> {
+    const stage: Stage = this.#stage;
+    const api = dice.pick(stage.apis);
+    const path = (name: string): string => `/v1/namespaces/${tenantNamespace}/forwards/${name}`;
+    const { body } = await stage.call("GET", "/v1/forwards", undefined, { api });
+    const names: string[] = (body.items as { name: string }[])
+      .map(({ name }) => name)
+      .filter((name) => name.startsWith("http-"));
+    if (names.length >= dice.between(1, namesEach)) {
+      const name: string = dice.pick(names);
+      this.httpForwards.delete(name);
+      await stage.call("DELETE", path(name), undefined, { api });
+    } else {
+      const name = `http-${this.#forwards++}`;
+      const { status, values } = await stage.call("PUT", path(name), forwardSpec, { api });
+      if (status < 300) this.httpForwards.set(name, values[0] as number);
+    }
+  }
+
+  async #probeHold(dice: Dice): Promise<void> {
+    const stage: Stage = this.#stage;
+    const [key, api] = [`probes/hold-${this.actions}`, dice.pick(stage.apis)];
+    const { status, values, body } = await stage.claim(
+      key,
+      { requests: [{ pool: "node-ports" }], ttlSeconds: 5 },
+      { api },
+    );
+    if (status >= 300) return;
+    const holds = await stage.plane.connection.list(services, { namespace: "berth-system" });
+    if (
+      !holds.flatMap(nodePortsOf).includes(values[0] as number) &&
+      Date.now() < Date.parse(String(body.expiresAt))
+    ) {
+      this.breaches.push({
+        promise: 2,
+        message: `Node port ${values[0]} was acknowledged for ${key}, and not held.`,
+      });
+    }
+    await stage.release(key, { api });
+  }
+}

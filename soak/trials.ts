@@ -1,0 +1,68 @@
+// The promises that only show when they are put to the test. Each runs while all is calm, and leaves it so.
+import { hasStatus } from "@berth/kube/connection";
+import { configMaps, refOf, services } from "@berth/kube/objects";
+import { headName } from "@berth/kube/store";
+import { nodePortService, service } from "@berth/testing/builders";
+import { berth } from "@berth/testing/programs";
+import type { Breach } from "./breaches.ts";
+import { reservedPort, type Stage } from "./stage.ts";
+
+export type Trial = (stage: Stage, round: number) => AsyncIterable<Breach>;
+
+const importEvery = 4;
+
+async function* withBerthDown({ servers, plane: { connection } }: Stage): AsyncIterable<Breach> {
+  for (const server of servers.values()) server.pause();
+  const [plain, intruder] = await Promise.allSettled([
+    connection.create(services, service("red/bystander")),
+    connection.create(services, nodePortService("red/intruder", { http: reservedPort })),
+  ]);
+  for (const server of servers.values()) server.resume();
+  for (const key of ["red/bystander", "red/intruder"]) await connection.delete(services, refOf(key));
+
+  if (plain.status === "rejected")
+    yield { promise: 7, message: `A Service was refused: ${String(plain.reason)}` };
+  if (intruder.status === "fulfilled" || !hasStatus(intruder.reason, 422)) {
+    yield { promise: 7, message: `The reserved port ${reservedPort} was not kept from a Service.` };
+  }
+}
+
+/** Mostly the head is put back, so that the ledger's history grows as long as the run. */
+async function* withLedgerDamaged(stage: Stage, round: number): AsyncIterable<Breach> {
+  const { connection, kubeconfig } = stage.plane;
+  const head = { namespace: "berth-system", name: headName };
+  const backup = round % importEvery === 0 ? await berth(["export", "--kubeconfig", kubeconfig]) : undefined;
+  await connection.jsonPatch(configMaps, head, [{ op: "add", path: "/data/format", value: "0" }]);
+  if (backup) await connection.delete(configMaps, head);
+
+  for (const api of stage.apis) {
+    const { status, body } = await stage.claim("probes/damaged", { pool: "ports" }, { api });
+    if (body.code !== "damaged")
+      yield { promise: 8, message: `A claim got ${status} ${JSON.stringify(body)}.` };
+  }
+  if (!backup) return void (await connection.mergePatch(configMaps, head, { data: { format: "1" } }));
+  const { code, stderr } = await berth(["import", "--kubeconfig", kubeconfig], { input: backup.stdout });
+  if (code !== 0) yield { promise: 8, message: `The import failed: ${stderr}` };
+}
+
+async function* whenRefused(stage: Stage): AsyncIterable<Breach> {
+  const view = await stage.ledger();
+  const cases = new Map([
+    ["reservation", { pool: "node-ports", value: reservedPort as number | string, holder: "daemon" }],
+  ]);
+  for (const { namespace, name, allocations, expiresAt } of view.claims({ kind: "Claim" })) {
+    const { pool, values } = allocations[0]!;
+    if (!expiresAt) cases.set(pool, { pool, value: values[0]!, holder: `${namespace}/${name}` });
+  }
+  for (const { pool, value, holder } of cases.values()) {
+    const { status, body } = await stage.claim("probes/refused", { pool, value });
+    if (
+      status !== 409 ||
+      ![`${value} `, holder, "Ask for another"].every((part) => String(body.detail).includes(part))
+    ) {
+      yield { promise: 9, message: `Asking for ${holder}'s ${value} got ${status} ${JSON.stringify(body)}.` };
+    }
+  }
+}
+
+export const trials: readonly Trial[] = [whenRefused, withBerthDown, withLedgerDamaged];
