@@ -12,4 +12,6 @@ export const rows: Record<string, () => Promise<{ row: Row }>> = {
   "audit-files": () => import("./audit-files.ts"),
   "audit-cluster": () => import("./audit-cluster.ts"),
   scale: () => import("./scale.ts"),
+  "pod-cidrs": () => import("./pod-cidrs.ts"),
+  controller: () => import("./controller.ts"),
 };

@@ -15,6 +15,7 @@ import {
   type Ref,
   refOf,
 } from "@berth/kube/objects";
+import { patchUnowned } from "@berth/kube/repair";
 import type { Index, Scope, Watch } from "@berth/kube/watch";
 import type { Context } from "../feature.ts";
 
@@ -65,7 +66,7 @@ export class Hosts {
 
   async write({ ref, before, hosts }: HostsEdit): Promise<void> {
     const { connection } = this.#context;
-    if (before) await connection.mergePatch(configMaps, ref, { data: { hosts } });
+    if (before) await patchUnowned(connection, ref, { data: { hosts } }, configMaps);
     else await connection.create(configMaps, { metadata: { ...ref }, data: { hosts } });
   }
 
