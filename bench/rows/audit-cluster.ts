@@ -1,10 +1,9 @@
 // `berth audit` on a cluster of 10,000 Services, beside kubectl printing them. GNU time gives each one's peak memory.
 import { spawnSync } from "node:child_process";
-import { services } from "@berth/kube/objects";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
 import { programPath } from "@berth/testing/programs";
 import { toolPath } from "@berth/testing/tools";
-import { auditedService, namespaceCount } from "../audited-services.ts";
+import { fillCluster } from "../audited-services.ts";
 import { median, type Row } from "../row.ts";
 
 const count = 10_000;
@@ -13,16 +12,6 @@ const rounds = 3;
 interface Cost {
   readonly ms: number;
   readonly mebibytes: number;
-}
-
-async function fill(plane: ControlPlane): Promise<void> {
-  await plane.createNamespaces(...Array.from({ length: namespaceCount }, (_, n) => `team-${n}`));
-  let next = 0;
-  const create = async (): Promise<void> => {
-    while (next < count)
-      await plane.connection.create(services, auditedService(next++), { metadataOnly: true });
-  };
-  await Promise.all(Array.from({ length: 32 }, create));
 }
 
 function costOf(plane: ControlPlane, words: string[]): Cost {
@@ -41,7 +30,7 @@ export const row: Row = async () => {
   const kubectl: string[] = [await toolPath("kubectl"), "get", "svc", "-A", "-o", "json"];
   const plane: ControlPlane = await startControlPlane({ berth: false });
   try {
-    await fill(plane);
+    await fillCluster(plane, count);
     const samples: Cost[][] = Array.from({ length: rounds }, () => [
       costOf(plane, kubectl),
       costOf(plane, audit),
