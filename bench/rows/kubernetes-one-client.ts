@@ -12,7 +12,7 @@ export const row: Row = () =>
     const create = (count: number): Promise<{ waits: number[] }> =>
       cluster.create(1, count, "/api/v1/namespaces/bench/services", () => service(`bench/s${++made}`));
     await create(50);
-    await cluster.claim([url], 500);
+    await cluster.claim([url], calls);
 
     const before = await create(200);
     const fresh: Claimed = await cluster.claim([url], calls);

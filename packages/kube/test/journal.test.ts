@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { planCompaction } from "../src/store/compaction.ts";
 import { emptyHead, type Head } from "../src/store/head.ts";
 import { changesAfter, compact, journalOf } from "../src/store/journal.ts";
+import { emptyTail, extendTail, unpackTail } from "../src/store/tail.ts";
 
 const change = fc.tuple(
   fc.constantFrom("a", "b", "7", "c/é"),
@@ -45,4 +46,18 @@ it("keeps the segments few and rewrites each record few times, over a hundred th
   }
   expect(most).toBeLessThan(24);
   expect(rewritten / 100_000).toBeLessThan(12);
+});
+
+it("unpacks a tail that was packed an entry at a time", () => {
+  const entry = fc
+    .tuple(fc.string({ unit: "grapheme", maxLength: 20 }), fc.nat(60))
+    .map(([text, times]) => text.repeat(times));
+  fc.assert(
+    fc.property(fc.array(entry, { maxLength: 20 }), (entries) => {
+      let tail = emptyTail;
+      for (const text of entries) tail = extendTail(tail, Buffer.from(text))!;
+      expect(unpackTail(tail.packed).journal.toString()).toBe(entries.join(""));
+    }),
+    { seed: 1 },
+  );
 });

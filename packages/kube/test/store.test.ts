@@ -261,7 +261,7 @@ describeCluster("a ledger in a cluster", () => {
         /berth-ledger is missing/,
       ],
       "an edited head": [
-        () => admin.mergePatch(configMaps, headRef, { binaryData: { tail: "" } }),
+        () => admin.mergePatch(configMaps, headRef, { binaryData: { tail: "AAAA" } }),
         /berth-ledger does not match its hash/,
       ],
       "a deleted segment": [dropSegment, /berth-ledger-\S+ is missing/],

@@ -1,1 +1,2 @@
 export { ClusterRelay } from "./cluster-relay.ts";
+export { relaySecretName } from "./key.ts";

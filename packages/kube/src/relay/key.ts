@@ -3,7 +3,7 @@ import { BerthError } from "@berth/core/errors";
 import { type Connection, unless } from "../connection/index.ts";
 import { type Secret, secrets } from "../objects/index.ts";
 
-const name = "berth-relay";
+export const relaySecretName = "berth-relay";
 const call = { timeoutMs: 3000 } as const;
 
 /** TLS on a shared key: each side proves itself to the other, and there is no certificate to issue or renew. */
@@ -15,7 +15,10 @@ export const sharedKeyTls = {
 
 /** The key that replicas share, made by the first to ask. Whoever may read its Secret may relay. */
 export async function loadKey(connection: Connection, namespace: string): Promise<Buffer> {
-  const fresh: Secret = { metadata: { namespace, name }, data: { key: randomBytes(32).toString("base64") } };
+  const fresh: Secret = {
+    metadata: { namespace, name: relaySecretName },
+    data: { key: randomBytes(32).toString("base64") },
+  };
   const secret: Secret | undefined =
     (await connection.get(secrets, fresh.metadata, call)) ??
     (await unless(connection.create(secrets, fresh, call), 409)) ??
@@ -24,6 +27,6 @@ export async function loadKey(connection: Connection, namespace: string): Promis
   if (key.length === 32) return key;
   throw new BerthError(
     "invalid",
-    `The Secret ${namespace}/${name} has no key of 32 bytes. Delete it, and Berth makes another.`,
+    `The Secret ${namespace}/${relaySecretName} has no key of 32 bytes. Delete it, and Berth makes another.`,
   );
 }

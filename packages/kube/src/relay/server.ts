@@ -65,6 +65,6 @@ export async function listenForBatches(
   const host: string = reachable(bound);
   return {
     address: `${isIPv6(host) ? `[${host}]` : host}:${bound.port}`,
-    close: async () => void (await once(server.close(), "close")),
+    close: () => new Promise((resolve) => server.close(() => resolve())),
   };
 }

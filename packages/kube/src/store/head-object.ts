@@ -15,7 +15,7 @@ const restMs = 250;
 const wantedAnnotation = "berth.dev/turn-wanted";
 const giveWay = { leastMs: 250, mostMs: 10_000 } as const;
 
-export function headObject(namespace: string, head: Head, before?: Metadata, packed?: Buffer): ConfigMap {
+export function headObject(namespace: string, head: Head, before?: Metadata): ConfigMap {
   const metadata: Metadata = {
     namespace,
     name: headName,
@@ -25,7 +25,7 @@ export function headObject(namespace: string, head: Head, before?: Metadata, pac
     // Turns off field tracking, which would add to the size and the time of every write.
     managedFields: [{}],
   };
-  return { metadata, ...encodeHead(head, packed) };
+  return { metadata, ...encodeHead(head) };
 }
 
 /** Reads and swaps the head. One call at a time. */
@@ -69,9 +69,9 @@ export class HeadObject {
   }
 
   /** Replaces the known head. If that is not current, returns false with the current one known. */
-  async swap(next: Head, packed?: Buffer): Promise<boolean> {
+  async swap(next: Head): Promise<boolean> {
     const { metadata: before } = this.#known!;
-    const object: ConfigMap = headObject(this.#ref.namespace, next, before, packed);
+    const object: ConfigMap = headObject(this.#ref.namespace, next, before);
     let doubt: unknown;
     for (;;) {
       try {

@@ -1,8 +1,9 @@
 // The head is the one object of a ledger that changes. docs/storage.md describes this stored format.
 import { createHash, randomBytes } from "node:crypto";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+
 import { BerthError } from "@berth/core/errors";
 import type { ConfigMap } from "../objects/index.ts";
+import { emptyTail, type Tail, unpackTail } from "./tail.ts";
 
 export const headName = "berth-ledger";
 const format = "1";
@@ -34,8 +35,7 @@ export interface Head {
   readonly compaction?: { readonly name: string; readonly from: number; readonly until: number } | undefined;
   /** The relay address of the preferred writer. */
   readonly writer?: string | undefined;
-  /** The journal after the last segment. */
-  readonly tail: string;
+  readonly tail: Tail;
 }
 
 export const nonce = (): string => randomBytes(4).toString("hex");
@@ -55,21 +55,14 @@ export function damaged(namespace: string, fault: string): BerthError {
 }
 
 export function emptyHead(): Head {
-  return { id: nonce(), turn: 0, sequence: 0, floor: 0, writes: [], segments: [], tail: "" };
+  return { id: nonce(), turn: 0, sequence: 0, floor: 0, writes: [], segments: [], tail: emptyTail };
 }
 
 export function nextHead(head: Head, edits: Partial<Head>): Head {
   return { ...head, ...edits, turn: head.turn + 1, writes: [nonce(), ...head.writes.slice(0, 7)] };
 }
 
-export function packTail(tail: string): Buffer {
-  return deflateRawSync(tail, { level: 1 });
-}
-
-export function encodeHead(
-  { tail, segments, ...rest }: Head,
-  packed: Buffer = packTail(tail),
-): Omit<ConfigMap, "metadata"> {
+export function encodeHead({ tail: { packed }, segments, ...rest }: Head): Omit<ConfigMap, "metadata"> {
   const rows = segments.map(({ name, to, size, parts, hash }) => [name, to, size, parts, hash]);
   const head: string = JSON.stringify({ ...rest, segments: rows });
   return {
@@ -93,6 +86,6 @@ export function decodeHead({ metadata, data = {}, binaryData }: ConfigMap): Head
   return {
     ...stored,
     segments: stored.segments.map(([name, to, size, parts, hash]) => ({ name, to, size, parts, hash })),
-    tail: inflateRawSync(packed).toString(),
+    tail: unpackTail(packed),
   };
 }

@@ -5,9 +5,10 @@ import { type Connection, type Log, silentLog } from "../connection/index.ts";
 import type { Metadata } from "../objects/index.ts";
 import { type Compaction, planCompaction, runCompaction } from "./compaction.ts";
 import { type Access, HeadObject } from "./head-object.ts";
-import { type Head, nextHead, nonce, packTail, type Segment } from "./head.ts";
+import { type Head, nextHead, nonce, type Segment } from "./head.ts";
 import { changesAfter, journalOf } from "./journal.ts";
 import { Segments } from "./segments.ts";
+import { emptyTail, extendTail, type Tail } from "./tail.ts";
 
 export interface KubernetesStoreOptions {
   readonly namespace: string;
@@ -20,8 +21,6 @@ export interface KubernetesStoreOptions {
   readonly inspectEveryMs?: number;
 }
 
-/** etcd keeps every version of the head for minutes, so its tail moves to a segment past either limit. */
-const tailLimit = { packedBytes: 4096, characters: 96 * 1024 } as const;
 /** With this many segments, commits wait for the compaction under way. */
 const segmentLimit = 40;
 const lossesEndured = 3;
@@ -69,7 +68,9 @@ export class KubernetesStore implements Store {
         );
         this.#readId = id;
         const changes: Change[] =
-          after === sequence ? [] : [...journals, tail].flatMap((journal) => changesAfter(journal, after));
+          after === sequence
+            ? []
+            : [...journals, tail.journal.toString()].flatMap((journal) => changesAfter(journal, after));
         return { sequence, whole, changes };
       });
     });
@@ -114,22 +115,18 @@ export class KubernetesStore implements Store {
 
   async #append(head: Head, entry: string): Promise<boolean> {
     const { chooseWriter = (current) => current } = this.#options;
-    const next: Head = nextHead(head, {
-      sequence: head.sequence + 1,
-      tail: head.tail + entry,
-      writer: chooseWriter(head.writer),
-    });
-    const packed: Buffer | undefined =
-      next.tail.length <= tailLimit.characters ? packTail(next.tail) : undefined;
-    if (packed && packed.length <= tailLimit.packedBytes) return this.#head.swap(next, packed);
+    const next: Head = nextHead(head, { sequence: head.sequence + 1, writer: chooseWriter(head.writer) });
+    const tail: Tail | undefined = extendTail(head.tail, Buffer.from(entry));
+    if (tail) return this.#head.swap({ ...next, tail });
 
+    const journal: string = head.tail.journal.toString() + entry;
     const segment: Segment = await this.#segments.write(
       head.id,
       `${next.turn}-${nonce()}`,
       next.sequence,
-      next.tail,
+      journal,
     );
-    const spilled: Head = { ...next, segments: [...head.segments, segment], tail: "" };
+    const spilled: Head = { ...next, segments: [...head.segments, segment], tail: emptyTail };
     const compaction: Compaction | undefined = this.#compacting ? undefined : planCompaction(spilled);
     const registered: Head = compaction ? { ...spilled, compaction } : spilled;
     if (!(await this.#head.swap(registered))) return false;
@@ -184,9 +181,9 @@ export class KubernetesStore implements Store {
   async #inspect(): Promise<void> {
     const head: Head = this.#head.known!;
     const listed: Metadata[] = await this.#segments.list();
-    await this.#head.checkMarker(head.id);
     await this.#segments.verify(head, listed);
     if (this.#options.access !== "read") await this.#segments.remove(this.#segments.unused(head, listed));
+    await this.#head.checkMarker(head.id);
   }
 
   async #verify(listed: readonly Metadata[]): Promise<void> {

@@ -42,7 +42,10 @@ export class Segments {
         immutable: true,
         binaryData: { journal: packed.toString("base64", at * partBytes, (at + 1) * partBytes) },
       };
-      const { metadata } = await this.#connection.create(configMaps, object, { ...call, metadataOnly: true });
+      const { metadata } = await this.#connection.create(configMaps, object, {
+        timeoutMs: packed.length < 65_536 ? 3000 : call.timeoutMs,
+        metadataOnly: true,
+      });
       this.#sound.set(part, metadata.uid);
     }
     const hash: string = hashOf(packed);
