@@ -6,6 +6,7 @@ import { delimiter } from "node:path";
 import { scratch } from "@berth/testing/scratch";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { connect } from "../src/connection/index.ts";
+import { nodes } from "../src/objects/index.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -61,4 +62,13 @@ it("keeps a server's path prefix, and sends no credentials over plain HTTP", asy
   const connection = await connect({ kubeconfig: scratch()("config", config("a", url)) });
   onTestFinished(() => void (connection.close(), server.close()));
   expect(await connection.read("/version")).toEqual({ url: "/clusters/one/version" });
+});
+
+it("does not take a 404 from something that is not an API server for a missing object", async () => {
+  const server = createServer((_, response) => response.writeHead(404).end("default backend"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const connection = await connect({ kubeconfig: scratch()("config", config("a", url)) });
+  onTestFinished(() => void (connection.close(), server.close()));
+  await expect(connection.get(nodes, { name: "one" })).rejects.toThrow("answered 404: default backend");
 });

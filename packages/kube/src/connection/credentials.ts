@@ -57,6 +57,7 @@ export class Credentials {
     // Someone may have switched the file to another cluster, whose credentials must not come here.
     if (config.getCurrentCluster()?.server === this.server) this.#config = config;
     this.#pass = undefined;
+    this.#pool &&= { ...this.#pool, identity: "" };
   }
 
   close(): void {

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { BerthError, type ErrorCode, messageOf } from "@berth/core/errors";
 
 export interface StatusCause {
@@ -56,13 +57,15 @@ export function unanswered(server: string, cause: unknown): KubeError {
 }
 
 /** Load balancers and proxies answer in plain text or HTML, not with a Status. */
-export function refusal(code: number, body: string): KubeError {
+export function refusal({ statusCode = 0, headers }: IncomingMessage, body: string): KubeError {
   try {
     const status = JSON.parse(body) as Status & { kind?: string };
-    if (status.kind === "Status") return new KubeError({ ...status, code });
+    if (status.kind === "Status") return new KubeError({ ...status, code: statusCode });
   } catch {}
+  // The API server marks all its answers. A 404 from something in front of it must never read as "the object is gone".
+  const code: number = statusCode === 404 && !headers["audit-id"] ? 502 : statusCode;
   return new KubeError({
     code,
-    message: `The Kubernetes API answered ${code}: ${body.trim().slice(0, 200)}`,
+    message: `The Kubernetes API answered ${statusCode}: ${body.trim().slice(0, 200)}`,
   });
 }

@@ -57,7 +57,7 @@ export class Transport {
       try {
         response = await this.#send(call, body, granted, deadline);
         if (response.statusCode! < 300) return response;
-        error = refusal(response.statusCode!, await textOf(response));
+        error = refusal(response, await textOf(response));
       } catch (cause) {
         throw this.failure(call, cause);
       }
