@@ -6,11 +6,16 @@ import { defaultBerthNamespace } from "../audit/ledger.ts";
 import type { GlobalFlags } from "../flags.ts";
 import type { Site } from "./site.ts";
 
-/** The ledger in the namespace of `-n`, or wherever the cluster says that it is. */
+/** The namespace of `-n`, or wherever the cluster says that its ledger is. */
+export async function berthNamespace(connection: Connection, given?: string): Promise<string> {
+  return (
+    given ?? (await connection.get(markers, { name: markerName }))?.spec.namespace ?? defaultBerthNamespace
+  );
+}
+
 export async function clusterSite({ kubeconfig, context, namespace: given }: GlobalFlags): Promise<Site> {
   const connection: Connection = await connect({ kubeconfig, context });
-  const namespace: string =
-    given ?? (await connection.get(markers, { name: markerName }))?.spec.namespace ?? defaultBerthNamespace;
+  const namespace: string = await berthNamespace(connection, given);
 
   // Someone who may not make namespaces can still import into one that exists.
   const makeNamespace = (): Promise<unknown> =>

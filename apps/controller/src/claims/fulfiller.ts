@@ -1,6 +1,7 @@
 import { BerthError, errorCodes } from "@berth/core/errors";
 import type { ClaimId, ClaimKind, ClaimOrder, ClaimRecord, Grant } from "@berth/core/ledger";
 import { KubeError } from "@berth/kube/connection";
+import { setFinalizer } from "@berth/kube/finalizer";
 import { type NamespaceFacts, Namespaces } from "@berth/kube/namespaces";
 import { keyOf, namespaces, refOf } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
@@ -9,7 +10,6 @@ import type { Watch } from "@berth/kube/watch";
 import { LRUCache } from "lru-cache";
 import type { Context, Term } from "../feature.ts";
 import type { Claimant, Owner } from "./claimant.ts";
-import { setFinalizer } from "./finalizer.ts";
 import { takeBack } from "./recovery.ts";
 import { Waiting } from "./waiting.ts";
 

@@ -1,5 +1,5 @@
-import { type Connection, unless } from "@berth/kube/connection";
-import type { Kind, KubeObject } from "@berth/kube/objects";
+import { type Connection, unless } from "../connection/index.ts";
+import type { Kind, KubeObject } from "../objects/index.ts";
 
 /** Keeps a resource until its values are released. */
 export const finalizer = "berth.dev/release";
