@@ -111,7 +111,7 @@ export class Soak {
 
   /** A fault that meets no work proves nothing. */
   async #progress(): Promise<void> {
-    const target: number = this.traffic.granted + 20;
+    const target: number = this.traffic.granted + 60;
     await eventually("claims to be granted again", () => this.traffic.granted >= target, recoveryMs);
   }
 
