@@ -6,13 +6,20 @@ import {
   planService,
   type ServicePorts,
 } from "@berth/core/nodeports";
-import { services } from "@berth/kube/objects";
+import { keyOf, services } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
 import { Executor, rangeNamedBy } from "@berth/kube/repair";
 import type { Context, Term } from "../feature.ts";
 import type { Observer } from "./observer.ts";
 
 const starvedRetryMs = 2000;
+/**
+ * A write that changes node ports and then loses its version check leaves the new port stuck in the API server's
+ * allocator for minutes. Load-balancer controllers write to a Service just after anything about it changes, so
+ * a LoadBalancer is moved only once it has been quiet for this long, or has been waited for long enough.
+ */
+const quietMs = 200;
+const longestWaitMs = 2000;
 
 export interface MoverListener {
   moved(): void;
@@ -27,7 +34,8 @@ export class Mover {
   readonly #listener: MoverListener;
   readonly #executor: Executor;
   readonly #queue: Queue;
-  readonly #due = new Set<string>();
+  /** When each Service that is to move was first and last found so. */
+  readonly #due = new Map<string, { readonly first: number; readonly last: number }>();
 
   constructor(context: Context, term: Term, observer: Observer, listener: MoverListener) {
     this.#context = context;
@@ -35,6 +43,8 @@ export class Mover {
     this.#listener = listener;
     this.#executor = new Executor(context.connection, observer.holds, context.events);
     this.#queue = term.queue("node-port-moves", async (key) => {
+      const afterMs: number = this.#restLeft(key);
+      if (afterMs > 0) return { afterMs };
       let failure: unknown;
       try {
         await observer.current(term.signal);
@@ -54,7 +64,9 @@ export class Mover {
     const service: ServicePorts | undefined = this.#observer.state.service(key);
     if (!service) return;
     const objections: Objection[] = objectionsTo(this.#observer.state, service);
-    if (objections.some(({ obstacle }) => !obstacle)) this.#due.add(key);
+    const now: number = performance.now();
+    if (objections.some(({ obstacle }) => !obstacle))
+      this.#due.set(key, { first: this.#due.get(key)?.first ?? now, last: now });
     if (objections.length > 0 || service.untidy || service.moved?.resume !== undefined) this.#queue.add(key);
   }
 
@@ -63,10 +75,20 @@ export class Mover {
     return this.#due.has(key);
   }
 
+  #restLeft(key: string): number {
+    const due = this.#due.get(key);
+    if (!due || this.#observer.state.service(key)?.type !== "LoadBalancer") return 0;
+    return Math.min(due.last + quietMs, due.first + longestWaitMs) - performance.now();
+  }
+
   async #mend(key: string): Promise<Outcome> {
     const { state, range } = this.#observer;
     await range.get();
     const { steps, starved } = planService(state, key);
+    const afterMs: number = Math.max(
+      ...steps.map((step) => (step.kind === "move" ? this.#restLeft(keyOf(step.service)) : 0)),
+    );
+    if (afterMs > 0) return { afterMs };
     await this.#executor.carryOut(steps, ({ kind }) => kind === "move" && this.#listener.moved());
 
     const service: ServicePorts | undefined = state.service(key);

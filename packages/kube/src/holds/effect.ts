@@ -10,7 +10,8 @@ import {
 import { poolValues } from "@berth/core/nodeports";
 import { rangeOf, RangeSet } from "@berth/core/values";
 import type { KubeError } from "../connection/index.ts";
-import { type Holds, keep, openHandOver } from "./holds.ts";
+import { keep, openHandOver } from "./draft.ts";
+import type { Holds } from "./holds.ts";
 import { isAllocated } from "./writer.ts";
 
 const exclusivePorts = new WeakMap<Configuration, RangeSet>();

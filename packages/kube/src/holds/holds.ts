@@ -1,9 +1,10 @@
 import { type HandOver, holdNameOf } from "@berth/core/nodeports";
 import type { Connection } from "../connection/index.ts";
-import { type Draft, type HoldsOptions, HoldWriter, type Refusals } from "./writer.ts";
+import { type Draft, keep, openHandOver, type Refusals } from "./draft.ts";
+import { type HoldsOptions, HoldWriter } from "./writer.ts";
 
 /** How long an owner has to write its Service before the port is held again. */
-export const handOverMs = 5000;
+const handOverMs = 5000;
 
 export interface HandOverOptions {
   /**
@@ -80,16 +81,4 @@ export class Holds {
     });
     return [...lost];
   }
-}
-
-/** A hand-over whose owner may still come. */
-export function openHandOver({ handOvers }: Draft, port: number): HandOver | undefined {
-  const record: HandOver | undefined = handOvers.get(port);
-  return record && record.until > Date.now() ? record : undefined;
-}
-
-/** Puts a port in its hold, which ends any hand-over. */
-export function keep({ ports, handOvers }: Draft, port: number): void {
-  handOvers.delete(port);
-  ports.add(port);
 }

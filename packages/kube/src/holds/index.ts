@@ -1,5 +1,6 @@
+export { type Draft, keep, openHandOver, type Refusals } from "./draft.ts";
 export { holdEffect } from "./effect.ts";
-export { handOverMs, Holds, keep, openHandOver } from "./holds.ts";
+export { Holds } from "./holds.ts";
 export { holdSelector } from "./manifest.ts";
 export { feedNodePortUses } from "./uses.ts";
-export { type Draft, type HoldsOptions, isAllocated, type Refusals } from "./writer.ts";
+export { type HoldsOptions, isAllocated } from "./writer.ts";

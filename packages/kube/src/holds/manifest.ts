@@ -1,5 +1,6 @@
 import { type Hold, holdAnnotation, holdLabel, writeHoldAnnotation } from "@berth/core/nodeports";
 import type { Ref, Service, ServiceSpec } from "../objects/index.ts";
+import { lockAnnotation } from "./lock.ts";
 
 /** Finds every hold. */
 export const holdSelector = `${holdLabel}=true`;
@@ -23,13 +24,14 @@ function specFor(ports: ReadonlySet<number>): ServiceSpec {
 /** The Service that replaces `current`. Labels and annotations that others added stay. */
 export function holdManifest(ref: Ref, hold: Omit<Hold, "version">, current: Service | undefined): Service {
   const { resourceVersion, uid, annotations, finalizers, deletionTimestamp } = current?.metadata ?? {};
+  const { [lockAnnotation]: _, ...unlocked } = annotations ?? {};
   return {
     metadata: {
       ...ref,
       uid,
       resourceVersion,
       labels: { ...current?.metadata.labels, ...labels },
-      annotations: { ...annotations, [holdAnnotation]: writeHoldAnnotation(hold) },
+      annotations: { ...unlocked, [holdAnnotation]: writeHoldAnnotation(hold) },
       finalizers: deletionTimestamp ? undefined : finalizers,
       // Turns off field tracking, which would double the size of a hold.
       managedFields: [{}],

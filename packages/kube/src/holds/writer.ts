@@ -1,9 +1,12 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BerthError } from "@berth/core/errors";
-import { Batcher, type LedgerReader, type Ticket } from "@berth/core/ledger";
-import { type HandOver, type Hold, holdVersion, readHold } from "@berth/core/nodeports";
+import { Batcher, type LedgerReader } from "@berth/core/ledger";
+import { type Hold, holdVersion, readHold } from "@berth/core/nodeports";
 import { type Connection, hasStatus, type KubeError, unless } from "../connection/index.ts";
 import { keyOf, namespaces, type Ref, type Service, services } from "../objects/index.ts";
+import { type Draft, draftOf, type Edit, type Refusals } from "./draft.ts";
+import { lock, lockHolder, outwait } from "./lock.ts";
 import { holdManifest, isUpToDate } from "./manifest.ts";
 
 export interface HoldsOptions {
@@ -15,33 +18,23 @@ export interface HoldsOptions {
   readonly cache?: { get(ref: Ref): Service | undefined } | undefined;
 }
 
-/** A hold while it is being changed. */
-export interface Draft {
-  readonly ports: Set<number>;
-  readonly handOvers: Map<number, HandOver>;
-  /**
-   * Set by whoever is about to promise something on the strength of this hold. The ledger sequence is then
-   * written even if nothing else changes, which fails the version check of any writer with an older view.
-   */
-  stamp: boolean;
+/** What a hold should become. One with nothing in it should be gone. */
+interface Revision {
+  readonly wanted: Service | undefined;
+  readonly changesPorts: boolean;
+  readonly stamp: boolean;
 }
 
-/** Runs once for each attempt, with the ledger's view at least as new as that of the hold's last writer. */
-export type Edit = (draft: Draft) => void;
-
-/** The ports that the API server would not let the hold have. */
-export type Refusals = ReadonlyMap<number, KubeError>;
-
-const conflictsEndured = 40;
-/** Another writer of this hold takes its ports before its write shows. These waits give it time to. */
+const givingUpAfterMs = 15_000;
+/** A rival that is creating the same hold takes its ports before the hold shows. These waits give it time to. */
 const patienceMs: readonly number[] = [10, 30, 90, 180];
 const empty: Hold = { version: holdVersion, sequence: 0, ports: new Set(), handOvers: new Map() };
 
-function refusedPort(error: KubeError, { spec }: Service): number | undefined {
+function refusedPort(error: KubeError, wanted: Service | undefined): number | undefined {
   const index: string | undefined = /^spec\.ports\[(\d+)\]\.nodePort$/.exec(
     error.causes[0]?.field ?? "",
   )?.[1];
-  return index === undefined ? undefined : spec.ports?.[Number(index)]?.nodePort;
+  return index === undefined ? undefined : wanted?.spec.ports?.[Number(index)]?.nodePort;
 }
 
 export function isAllocated(error: Error): boolean {
@@ -53,7 +46,10 @@ export class HoldWriter {
   readonly #connection: Connection;
   readonly #ref: Ref;
   readonly #options: HoldsOptions;
-  readonly #batcher: Batcher<Edit, Refusals> = new Batcher((tickets) => this.#commit(tickets));
+  readonly #batcher: Batcher<Edit, Refusals> = new Batcher(async (tickets) => {
+    const refusals: Refusals = await this.#commit(tickets.map(({ item }) => item));
+    for (const { resolve } of tickets) resolve(refusals);
+  });
 
   constructor(connection: Connection, name: string, options: HoldsOptions) {
     this.#connection = connection;
@@ -65,42 +61,54 @@ export class HoldWriter {
     return this.#batcher.push(edit);
   }
 
-  async #commit(tickets: Ticket<Edit, Refusals>[]): Promise<void> {
+  async #commit(edits: readonly Edit[]): Promise<Refusals> {
+    const { cache } = this.#options;
+    const writer: string = randomUUID();
     const refusals = new Map<number, KubeError>();
     const waits: number[] = [...patienceMs];
-    let cached: boolean = this.#options.cache !== undefined;
-    let current: Service | undefined = cached ? this.#options.cache!.get(this.#ref) : await this.#read();
+    let isCached: boolean = cache !== undefined;
+    let current: Service | undefined = cache ? cache.get(this.#ref) : await this.#read();
 
-    for (let attempt = 0; attempt < conflictsEndured + refusals.size; attempt++) {
-      const { wanted, stamp } = await this.#draft(current, tickets, refusals);
-      const settled: boolean = current && wanted ? isUpToDate(current, wanted) : current === wanted;
-      let failure: KubeError | undefined;
-      if (!settled) failure = await this.#write(current, wanted);
-      if (!failure && !(settled && stamp && cached)) {
-        for (const { resolve } of tickets) resolve(refusals);
-        return;
+    for (const end = performance.now() + givingUpAfterMs; performance.now() < end; isCached = false) {
+      const { wanted, changesPorts, stamp } = await this.#revise(current, edits, refusals);
+      const holder: string | undefined = lockHolder(current);
+      if (holder !== writer && (current && wanted ? isUpToDate(current, wanted) : current === wanted)) {
+        if (!stamp || !isCached) return refusals;
+        current = await this.#read();
+        continue;
       }
-      const port: number | undefined = failure && wanted && refusedPort(failure, wanted);
-      if (failure?.status === 422 && port === undefined && !cached) throw failure;
-      const unexplained: boolean = port !== undefined && isAllocated(failure!) && !this.#isUsed(port);
-      const wait: number | undefined = unexplained ? waits.shift() : undefined;
-      if (wait ?? attempt > 2 + refusals.size) await sleep(wait ?? Math.random() * 20);
-      const before: string | undefined = current?.metadata.resourceVersion;
-      current = await this.#read();
-      cached = false;
-      if (port !== undefined && !wait && current?.metadata.resourceVersion === before)
-        refusals.set(port, failure!);
+      if (current && holder && holder !== writer) {
+        const locked: Service = current;
+        current = await outwait(locked, () => this.#readIfChanged(locked));
+        if (current !== locked) continue;
+      }
+      try {
+        if (current && wanted && changesPorts && holder !== writer && !this.#connection.dryRun) {
+          current = await lock(this.#connection, current, writer);
+          continue;
+        }
+        await this.#write(current, wanted);
+        return refusals;
+      } catch (error) {
+        if (!hasStatus(error, 404, 409, 422) || (error.status === 404 && !current)) throw error;
+        const port: number | undefined = refusedPort(error, wanted);
+        if (port === undefined && error.status === 422 && !isCached) throw error;
+        const mayBeRival: boolean =
+          port !== undefined && !current && isAllocated(error) && !this.#isUsed(port);
+        const wait: number | undefined = mayBeRival ? waits.shift() : undefined;
+        if (wait) await sleep(wait);
+        const before: string | undefined = current?.metadata.resourceVersion;
+        current = await this.#read();
+        if (port !== undefined && !wait && current?.metadata.resourceVersion === before)
+          refusals.set(port, error);
+      }
     }
-    const message = `Others keep changing the hold ${keyOf(this.#ref)}. Try again.`;
-    throw new BerthError("unavailable", message, { retryAfterSeconds: 1 });
+    throw new BerthError("unavailable", `Others keep changing the hold ${keyOf(this.#ref)}. Try again.`, {
+      retryAfterSeconds: 1,
+    });
   }
 
-  /** What the hold should become. One with nothing in it should be gone. */
-  async #draft(
-    current: Service | undefined,
-    tickets: Ticket<Edit, Refusals>[],
-    refusals: Refusals,
-  ): Promise<{ wanted: Service | undefined; stamp: boolean }> {
+  async #revise(current: Service | undefined, edits: readonly Edit[], refusals: Refusals): Promise<Revision> {
     const { ledger } = this.#options;
     const hold: Hold = current ? readHold(current) : empty;
     if (hold.version > holdVersion) {
@@ -109,50 +117,43 @@ export class HoldWriter {
     }
     if (ledger && ledger.view.sequence < hold.sequence) await ledger.refresh();
 
-    const draft: Draft = { ports: new Set(hold.ports), handOvers: new Map(hold.handOvers), stamp: false };
-    for (const { item: edit } of tickets) edit(draft);
-    for (const port of refusals.keys()) {
-      draft.ports.delete(port);
-      // The record tells the controller that whoever has the port took it in the gap.
-      if (hold.handOvers.has(port) && !draft.handOvers.has(port))
-        draft.handOvers.set(port, hold.handOvers.get(port)!);
-    }
-    const { stamp } = draft;
-    if (draft.ports.size + draft.handOvers.size === 0) return { wanted: undefined, stamp };
-    const unstamped: Service = holdManifest(this.#ref, { ...draft, sequence: hold.sequence }, current);
-    if (!ledger || (!stamp && current && isUpToDate(current, unstamped))) return { wanted: unstamped, stamp };
-    return { wanted: holdManifest(this.#ref, { ...draft, sequence: ledger.view.sequence }, current), stamp };
+    const draft: Draft = draftOf(hold, edits, refusals);
+    const { ports, handOvers, stamp } = draft;
+    const changesPorts: boolean =
+      ports.size !== hold.ports.size || [...ports].some((port) => !hold.ports.has(port));
+    if (ports.size + handOvers.size === 0) return { wanted: undefined, changesPorts, stamp };
+    const at = (sequence: number): Service =>
+      holdManifest(this.#ref, { ports, handOvers, sequence }, current);
+    const keepsStamp: boolean =
+      !ledger || (!stamp && current !== undefined && isUpToDate(current, at(hold.sequence)));
+    return { wanted: at(keepsStamp ? hold.sequence : ledger!.view.sequence), changesPorts, stamp };
   }
 
-  /** Returns the failure if a fresh read may explain it. */
-  async #write(current: Service | undefined, wanted: Service | undefined): Promise<KubeError | undefined> {
+  async #write(current: Service | undefined, wanted: Service | undefined): Promise<unknown> {
     const connection: Connection = this.#connection;
-    try {
-      if (!current) await this.#create(wanted!);
-      else if (wanted) await connection.replace(services, wanted);
-      else
-        await connection.delete(services, this.#ref, {
-          uid: current.metadata.uid,
-          resourceVersion: current.metadata.resourceVersion,
-        });
-      return undefined;
-    } catch (error) {
-      if (hasStatus(error, 409, 422) || (current && hasStatus(error, 404))) return error;
-      throw error;
+    if (!wanted) {
+      const { uid, resourceVersion } = current!.metadata;
+      return connection.delete(services, this.#ref, { uid, resourceVersion });
     }
-  }
-
-  async #create(hold: Service): Promise<void> {
-    const { ledger, namespace } = this.#options;
-    if (!ledger) {
-      if (await unless(this.#connection.create(services, hold), 404)) return;
-      await unless(this.#connection.create(namespaces, { metadata: { name: namespace } }), 409);
+    if (current) return connection.replace(services, wanted);
+    if (!this.#options.ledger) {
+      if (await unless(connection.create(services, wanted), 404)) return;
+      await unless(connection.create(namespaces, { metadata: { name: this.#options.namespace } }), 409);
     }
-    await this.#connection.create(services, hold);
+    return connection.create(services, wanted);
   }
 
   #read(): Promise<Service | undefined> {
     return this.#connection.get(services, this.#ref);
+  }
+
+  async #readIfChanged(known: Service): Promise<Service | undefined> {
+    const cached: Service | undefined = this.#options.cache?.get(this.#ref);
+    const [seen, since] = [cached, known].map((each) => BigInt(each?.metadata.resourceVersion ?? 0)) as [
+      bigint,
+      bigint,
+    ];
+    return seen >= since ? cached : this.#read();
   }
 
   #isUsed(port: number): boolean {
