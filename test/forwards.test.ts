@@ -26,7 +26,9 @@ async function start(flags: string[]) {
     file("tokens", tokens),
     ...flags,
   ]);
-  onTestFinished(async () => void (await api.stop()));
+  onTestFinished(async () => {
+    await api.stop();
+  });
   return api;
 }
 

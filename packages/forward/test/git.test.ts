@@ -349,7 +349,9 @@ describeWithPrograms("the git back end", ["git"], () => {
 describeWithPrograms("the git back end over SSH", ["git", "ssh", "sshd"], () => {
   it("pushes with a key as a Secret mounts it, to a host whose key it knows and to no other", async () => {
     const server = await serveOverSsh(repository);
-    onTestFinished(async () => void (await server.stop()));
+    onTestFinished(async () => {
+      await server.stop();
+    });
     const file = scratch();
     const add = async (sshKey: string, gitKnownHosts: string) =>
       (await start({ credentials: { sshKey, gitKnownHosts } }, { url: server.url })).add("db");

@@ -16,7 +16,7 @@ const anything = { type: "object", "x-kubernetes-preserve-unknown-fields": true 
 
 /** Takes any object, but for more than 64 listeners or none. */
 function standIn(kind: string, version: string, scope = "Namespaced"): object {
-  const plural: string = `${kind.toLowerCase()}s`.replace(/sss$/, "sses");
+  const plural: string = `${kind.toLowerCase()}s`.replace(/sss$/, "sses").replace(/cys$/, "cies");
   const listeners = { type: "array", minItems: 1, maxItems: 64, items: anything };
   const openAPIV3Schema = {
     type: "object",

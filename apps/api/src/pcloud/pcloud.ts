@@ -98,7 +98,10 @@ export class Pcloud {
     const claim: ClaimRecord | undefined = (await this.#claimsOn(port)).find(({ route }) =>
       route?.protocols!.includes(protocol),
     );
-    if (!claim) return void (await this.#forwards.erase(this.#pool, port, protocol, mapping));
+    if (!claim) {
+      await this.#forwards.erase(this.#pool, port, protocol, mapping);
+      return;
+    }
     if (!leadsTo(claim, mapping)) {
       throw new BerthError(
         "taken",
@@ -108,7 +111,10 @@ export class Pcloud {
     }
     const { kind, namespace, name, route, requests } = claim;
     const protocols: Protocol[] = route!.protocols!.filter((other) => other !== protocol);
-    if (protocols.length === 0) return void (await this.#ledger.release({ kind, namespace, name }));
+    if (protocols.length === 0) {
+      await this.#ledger.release({ kind, namespace, name });
+      return;
+    }
     const order: ClaimOrder = {
       ...forwardOrder(claim, { ...route!, pool: this.#pool, protocols }),
       requests,

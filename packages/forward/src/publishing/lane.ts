@@ -105,9 +105,10 @@ export class Lane {
     const pending: ClaimRecord[] = [...due.values()].filter(({ state }) => state === "pending");
     /** What this turn may have written. If one is given up meanwhile, nobody else knows to take it out again. */
     const attempted = new Map<string, ClaimRecord>();
+    const taken = new Map(due);
     const isDue = (claim: ClaimRecord): boolean =>
       claim.state === "live" ||
-      (due.get(holderOf(claim))?.revision === claim.revision && !refusals.has(claimKey(claim))) ||
+      (taken.get(holderOf(claim))?.revision === claim.revision && !refusals.has(claimKey(claim))) ||
       (claim.state === "removing" && (attempted.has(seatOf(claim)) || strays.includes(claim)));
     let [wrote, fenced, races, lastRace] = [false, false, 0, ""];
 
@@ -117,6 +118,10 @@ export class Lane {
       const claims: ClaimRecord[] = [...view.claims({ kind: "Forward" })].filter(
         (claim) => laneOf(claim) === this.#id,
       );
+      // Forwards that were claimed while the back end was being read share this write.
+      for (const claim of pass === 0 && pending.length > 0 ? claims : []) {
+        if (claim.state === "pending" && !due.has(holderOf(claim))) taken.set(holderOf(claim), claim);
+      }
       const seats = new Set(claims.map(seatOf));
       const vanished: ClaimRecord[] = [...attempted].flatMap(([seat, claim]) =>
         seats.has(seat) ? [] : { ...claim, state: "removing", aborted: true },
@@ -145,7 +150,10 @@ export class Lane {
         const refusal: BerthError | undefined = plan.refusals.get(holderOf(claim));
         if (refusal) refusals.set(claimKey(claim), refusal);
       }
-      if (!wrote) return void this.standings.note(claims, reading, plan);
+      if (!wrote) {
+        this.standings.note(claims, reading, plan);
+        return undefined;
+      }
       if (pass === 0 && due.size + strays.length === 0)
         this.#log.info({ backEnd: this.#id }, "mended forwards");
     }
