@@ -138,6 +138,9 @@ importers:
       js-yaml:
         specifier: ^5.6.2
         version: 5.6.2
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
@@ -209,15 +212,6 @@ importers:
       '@berth/kube':
         specifier: workspace:*
         version: link:../kube
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      p-limit:
-        specifier: ^7.3.3
-        version: 7.3.3
-      typebox:
-        specifier: ^1.4.9
-        version: 1.4.9
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

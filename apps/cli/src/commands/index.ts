@@ -6,6 +6,7 @@ import { completionCommand } from "./completion.ts";
 import { crdsCommand } from "./crds.ts";
 import { forwardCommand } from "./forward.ts";
 import { poolsCommand } from "./pools.ts";
+import { uninstallCommand } from "./uninstall.ts";
 
 /** Every command. A new one is added here. */
 export const commands: readonly AddCommand[] = [
@@ -16,5 +17,6 @@ export const commands: readonly AddCommand[] = [
   forwardCommand,
   backupCommands,
   crdsCommand,
+  uninstallCommand,
   completionCommand,
 ];

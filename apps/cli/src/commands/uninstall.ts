@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import type { AddCommand, GlobalFlags } from "../flags.ts";
+
+async function run(_: unknown, command: Command): Promise<void> {
+  const { uninstall } = await import("../uninstall/uninstall.ts");
+  await uninstall(command.optsWithGlobals<GlobalFlags & { apply?: boolean }>());
+}
+
+export const uninstallCommand: AddCommand = (program) => {
+  program
+    .command("uninstall")
+    .summary("remove holds, finalizers and the webhook configuration")
+    .description(
+      "Remove what Berth's programs leave in a cluster once they are stopped: holds, finalizers, the webhook " +
+        "configuration, their keys and their Lease. The ledger, the resources and every Service's values stay.",
+    )
+    .option("--apply", "remove them; without it, only list them")
+    .action(run);
+};
