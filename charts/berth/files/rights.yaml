@@ -9,7 +9,7 @@ always:
   - {for: [api, controller], in: own, resources: [secrets], names: [berth-relay], verbs: [get]}
   # Uses and holds.
   - {for: [api, controller], in: cluster, resources: [services, namespaces], verbs: [get, list, watch]}
-  - {for: [api, controller], in: own, resources: [services], verbs: [create, update, delete]}
+  - {for: [api, controller], in: own, resources: [services], verbs: [create, update, patch, delete]}
   # Who calls, and what they may do.
   - {for: [api], in: cluster, group: authentication.k8s.io, resources: [tokenreviews], verbs: [create]}
   - {for: [api], in: cluster, group: authorization.k8s.io, resources: [subjectaccessreviews], verbs: [create]}

@@ -34,7 +34,7 @@ spec:
     {{- include "berth.selector" "api" | nindent 4 }}
   ports:
     - name: api
-      port: {{ ternary 443 80 $api.tls.enabled }}
+      port: {{ $api.port }}
       targetPort: api
       appProtocol: {{ ternary "https" "http" $api.tls.enabled }}
 {{- end }}
