@@ -212,6 +212,12 @@ importers:
       '@berth/kube':
         specifier: workspace:*
         version: link:../kube
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
