@@ -25,6 +25,8 @@ export interface WriteOptions extends CallOptions {
   readonly dryRun?: boolean;
   /** Default: `berth`. */
   readonly fieldManager?: string;
+  /** Spares the API server a second, strict decoding of a body that is known to be right. */
+  readonly fieldValidation?: "Ignore";
   /** Has the API server answer with `metadata` alone. Watches do not see such a write early. */
   readonly metadataOnly?: boolean;
 }
@@ -170,6 +172,16 @@ export class Connection {
     return this.#patch(kind, ref, "merge-patch+json", patch, options);
   }
 
+  /** For built-in kinds. Never for a Service's ports: it matches them by number, and so confuses TCP and UDP twins. */
+  strategicPatch<T extends KubeObject>(
+    kind: Kind<T>,
+    ref: Ref,
+    patch: object,
+    options?: WriteOptions,
+  ): Promise<T> {
+    return this.#patch(kind, ref, "strategic-merge-patch+json", patch, options);
+  }
+
   /** Server-side apply. */
   async apply<T extends KubeObject>(
     kind: Kind<T>,
@@ -249,8 +261,21 @@ export class Connection {
     call: Call,
     options: WriteOptions & { readonly force?: boolean },
   ): Promise<T> {
-    const { signal, timeoutMs, dryRun, force, metadataOnly, fieldManager = "berth" } = options;
-    const path: string = withQuery(call.path, { fieldManager, force, dryRun: dryRun ? "All" : undefined });
+    const {
+      signal,
+      timeoutMs,
+      dryRun,
+      force,
+      metadataOnly,
+      fieldValidation,
+      fieldManager = "berth",
+    } = options;
+    const path: string = withQuery(call.path, {
+      fieldManager,
+      fieldValidation,
+      force,
+      dryRun: dryRun ? "All" : undefined,
+    });
     const accept: string | undefined = metadataOnly ? partial("PartialObjectMetadata") : undefined;
     const written: T = await this.#transport.json({ ...call, path, accept, signal, timeoutMs });
     if (!dryRun && !metadataOnly) this.#tell(kind, written, false);
