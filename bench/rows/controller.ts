@@ -7,13 +7,13 @@ import { type ControlPlane, startControlPlane } from "@berth/testing/control-pla
 import { eventually } from "@berth/testing/eventually";
 import { type Server, startController } from "@berth/testing/programs";
 import { type FaultProxy, startProxy } from "@berth/testing/proxy";
-import { auditedService, namespaceCount } from "../audited-services.ts";
+import { auditedService, fillCluster } from "../audited-services.ts";
 import { createMany, labelledNode } from "../nodes.ts";
 import type { Row } from "../row.ts";
 
 const small = 100;
 const idleSeconds = 5;
-const cycles = 60;
+const cycles = 40;
 const changesInCycle = 6;
 
 async function configure({ connection }: ControlPlane): Promise<void> {
@@ -63,7 +63,10 @@ function writesOf({ writes }: FaultProxy): number {
 async function cycle({ connection }: ControlPlane, n: number): Promise<void> {
   const node = await connection.create(nodes, labelledNode(60_000 + n));
   const { metadata, spec } = auditedService(20_001 + 5 * n);
-  const service = await connection.create(services, { metadata, spec: { ...spec, type: "LoadBalancer" } });
+  const service = await connection.create(services, {
+    metadata,
+    spec: { ...spec, type: "LoadBalancer", clusterIP: `10.96.250.${n}` },
+  });
   await eventually("a pod CIDR", async () => (await connection.get(nodes, node.metadata))?.spec?.podCIDR);
   await eventually(
     "an address",
@@ -89,60 +92,60 @@ async function costOfChange(plane: ControlPlane, controller: Server): Promise<nu
   );
 }
 
-export const row: Row = async () => {
+interface Figures {
+  readonly mebibytes: number;
+  readonly idleWrites: number;
+  readonly msPerChange: number;
+}
+
+async function measure(serviceCount: number, nodeCount: number, idleMs: number): Promise<Figures> {
   const plane: ControlPlane = await startControlPlane();
   const proxy: FaultProxy = await startProxy(plane);
   let controller: Server | undefined;
   try {
-    await plane.createNamespaces(...Array.from({ length: namespaceCount }, (_, n) => `team-${n}`));
-    await createMany(plane, services, small, auditedService);
-    await createMany(plane, nodes, small, labelledNode);
+    await fillCluster(plane, serviceCount);
+    await createMany(plane, nodes, nodeCount, labelledNode);
     await configure(plane);
-    controller = await startController(["--kubeconfig", proxy.kubeconfig]);
-    const smallCost: number = await costOfChange(plane, controller);
-    await controller.stop();
-
-    await createMany(plane, services, 10_000 - small, (n) => auditedService(small + n));
-    await createMany(plane, nodes, 5000 - small, (n) => labelledNode(small + n));
-    await controller.start();
-    await eventually(
-      "the last Node",
-      async () => (await plane.connection.get(nodes, { name: "worker-999" }))?.spec?.podCIDR,
-    );
+    const running: Server = (controller = await startController(["--kubeconfig", proxy.kubeconfig]));
+    await running.logged("gave pod CIDRs");
     await untilQuiet(proxy);
-    const busyMemory: number = await metric(controller, "process_resident_memory_bytes");
+    const busyMemory: number = await metric(running, "process_resident_memory_bytes");
     const before: number = writesOf(proxy);
-    await sleep(idleSeconds * 1000);
+    await sleep(idleMs);
     const idleWrites: number = writesOf(proxy) - before;
-    const cost: number = await costOfChange(plane, controller);
-    const memory: number = Math.max(busyMemory, await metric(controller, "process_resident_memory_bytes"));
-
-    const work = "Controller at 10,000 Services and 5,000 Nodes";
-    const peer = { name: `at ${small} of each`, value: smallCost };
-    return [
-      {
-        work: `${work}: resident memory, just after serving them all`,
-        unit: "MiB",
-        berth: memory / 2 ** 20,
-        target: { atMost: 150 },
-      },
-      {
-        work: `${work}: writes in ${idleSeconds} idle seconds, beside its Lease`,
-        unit: "writes",
-        berth: idleWrites,
-        target: { atMost: 0 },
-      },
-      {
-        work: `${work}: processor time for one change`,
-        unit: "ms",
-        berth: cost,
-        peer,
-        target: { atMost: 1.5 },
-      },
-    ];
+    const msPerChange: number = await costOfChange(plane, running);
+    const bytes: number = Math.max(busyMemory, await metric(running, "process_resident_memory_bytes"));
+    return { mebibytes: bytes / 2 ** 20, idleWrites, msPerChange };
   } finally {
     await controller?.kill();
     await proxy.stop();
     await plane.stop();
   }
+}
+
+export const row: Row = async () => {
+  const peer = { name: `at ${small} of each`, value: (await measure(small, small, 0)).msPerChange };
+  const { mebibytes, idleWrites, msPerChange } = await measure(10_000, 5000, idleSeconds * 1000);
+  const work = "Controller at 10,000 Services and 5,000 Nodes";
+  return [
+    {
+      work: `${work}: resident memory, just after serving them all`,
+      unit: "MiB",
+      berth: mebibytes,
+      target: { atMost: 150 },
+    },
+    {
+      work: `${work}: writes in ${idleSeconds} idle seconds, beside its Lease`,
+      unit: "writes",
+      berth: idleWrites,
+      target: { atMost: 0 },
+    },
+    {
+      work: `${work}: processor time for one change`,
+      unit: "ms",
+      berth: msPerChange,
+      peer,
+      target: { atMost: 1.5 },
+    },
+  ];
 };

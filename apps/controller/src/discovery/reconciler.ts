@@ -6,9 +6,10 @@ import type { Outcome, Queue } from "@berth/kube/queue";
 import { type Readiness, writeStatus } from "@berth/kube/status";
 import type { Index, Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
+import { refusalOf } from "../owners/refusal.ts";
 import { Rewrites } from "../owners/rewrites.ts";
 import { Hosts } from "./hosts.ts";
-import { carryOut, refusalOf, removeLeftOver } from "./services.ts";
+import { carryOut, removeLeftOver } from "./services.ts";
 
 const retryMs = 5000;
 

@@ -1,7 +1,5 @@
 import { makerOf, type ServiceStep } from "@berth/core/discovery";
-import type { Obstacle } from "@berth/core/owners";
 import type { Discovery } from "@berth/core/resources";
-import { hasStatus } from "@berth/kube/connection";
 import { discoveries, keyOf, type Service, services } from "@berth/kube/objects";
 import { patchUnowned } from "@berth/kube/repair";
 import type { Context } from "../feature.ts";
@@ -51,10 +49,4 @@ export async function removeLeftOver({ connection, watches, log }: Context, serv
     { service: keyOf(metadata), discovery: name },
     "removed a Service that its Discovery no longer asks for",
   );
-}
-
-/** Turns the API server's refusal of a write into something to report. Other failures are thrown. */
-export function refusalOf(error: unknown): Obstacle {
-  if (!hasStatus(error, 403, 404, 422)) throw error;
-  return { reason: "Refused", message: `${error.message.replace(/\.?$/, ".")} Berth will try again.` };
 }

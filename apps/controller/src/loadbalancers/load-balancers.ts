@@ -27,8 +27,9 @@ import {
 import type { Outcome } from "@berth/kube/queue";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
-import { Keeper, type Upkeep } from "../owners/keeper.ts";
+import { Keeper } from "../owners/keeper.ts";
 import { reportOtherAllocator } from "../owners/other-allocator.ts";
+import type { Upkeep } from "../owners/upkeep.ts";
 import { NodeAddresses } from "./node-addresses.ts";
 import { AddressPins } from "./pins.ts";
 import { type Published, Publisher } from "./publisher.ts";
@@ -137,6 +138,10 @@ export class LoadBalancers implements Upkeep<Service, ServicePlan> {
     reportOtherAllocator(this.#context, services, service, { pool: situation.pools[0]?.name, cause, wayOut });
     this.#pins.judgePresent(situation, undone);
     return { afterMs: published.pauseMs };
+  }
+
+  refused(key: string, obstacle: Obstacle): void {
+    this.#pins.judgeRefused(key, obstacle);
   }
 
   gone(key: string): boolean {

@@ -36,9 +36,14 @@ export class AddressPins {
     const { namespace, name } = situation.owner.id;
     for (const pin of situation.catalog.pinsOf(namespace, name)) {
       const why: Obstacle | undefined = whyPinIsIdle(pin, situation) ?? obstacle;
-      const message = `Service ${namespace}/${name} has its addresses.`;
+      const message = `Service ${namespace}/${name} holds its pinned addresses.`;
       this.#verdicts.set(pin, why ? notReady(why) : { ready: true, reason: "Pinned", message });
     }
+  }
+
+  judgeRefused(key: string, obstacle: Obstacle): void {
+    const { namespace = "", name } = refOf(key);
+    for (const pin of this.#catalog.pinsOf(namespace, name)) this.#verdicts.set(pin, notReady(obstacle));
   }
 
   /** Whether any pin names the Service. */

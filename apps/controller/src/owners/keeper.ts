@@ -6,40 +6,18 @@ import {
   type Fulfilment,
   givenValues,
   isKept,
+  type Obstacle,
   type Owner,
   planAdoption,
   releaseAsRead,
 } from "@berth/core/owners";
-import { keyOf, type Kind, type KubeObject, refOf } from "@berth/kube/objects";
+import { keyOf, type KubeObject, refOf } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
 import { Locks } from "./locks.ts";
-
-/** What is particular to Services or to Nodes. */
-export interface Upkeep<T extends KubeObject, Plan extends ClaimPlan> {
-  readonly name: string;
-  readonly kind: Kind<T>;
-  readonly concurrency: number;
-  /** False for an object that has nothing to do with addresses or subnets, unless it has a claim. */
-  matters?(object: T): boolean;
-  /** Waits for what `observe` reads beside the object. */
-  beforeObserving?(catalog: Catalog): Promise<void>;
-  observe(object: T, catalog: Catalog): Owner;
-  /** Waits for what else `plan` reads. */
-  beforePlanning(catalog: Catalog): Promise<void>;
-  plan(object: T): Plan;
-  /** Objects of one group are handled in turn, since each one's plan depends on the others' claims. */
-  groupOf?(object: T): string | undefined;
-  /** Whether the plan leads to a write that a stale claim would make wrong for good. */
-  isFinal?(plan: Plan): boolean;
-  /** Hears of values that were found on an object, and that Berth did not give it. */
-  adopted(object: T, values: readonly string[]): void;
-  /** Makes the object show what its claim holds. */
-  apply(object: T, plan: Plan, result: Fulfilment): Promise<Outcome>;
-  /** Hears of a name with no object. True: tell it again whenever a value may have changed hands. */
-  gone?(key: string): boolean;
-}
+import { refusalOf } from "./refusal.ts";
+import type { Upkeep } from "./upkeep.ts";
 
 /** How soon to look again at an object that exists and has not reached the watch. */
 const unseenMs = 10_000;
@@ -71,7 +49,11 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
     this.#term = term;
     this.#upkeep = upkeep;
     this.#kind = kind.kind as "Service" | "Node";
-    this.queue = term.queue(name, (key) => this.#reconcile(key), { concurrency });
+    this.queue = term.queue(
+      name,
+      (key) => this.#reconcile(key).catch((error: unknown) => this.#refused(key, error)),
+      { concurrency },
+    );
     term.signal.addEventListener(
       "abort",
       context.ledger.subscribe((change) => this.#follow(change)),
@@ -122,6 +104,10 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
     const object: T | undefined = this.#watch?.get(key);
     const isKnown: boolean = this.#waiting.has(key) || this.#claimOf(key) !== undefined;
     if (object && !isKnown && this.#upkeep.matters?.(object) === false) return;
+    this.#enqueue(key);
+  }
+
+  #enqueue(key: string): void {
     this.#unrecorded.add(key);
     this.queue.add(key);
   }
@@ -136,7 +122,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
     let mayHaveFreed: boolean = cooling || configuration;
     for (const { before, after } of claims) {
       const claim: ClaimRecord = (after ?? before)!;
-      if (claim.kind === this.#kind && !this.#objectLocks.isHeld(keyOf(claim))) this.queue.add(keyOf(claim));
+      if (claim.kind === this.#kind && !this.#objectLocks.isHeld(keyOf(claim))) this.#enqueue(keyOf(claim));
       mayHaveFreed ||= hasAddresses(before);
     }
     if (mayHaveFreed) for (const key of this.#waiting) this.queue.add(key);
@@ -184,15 +170,27 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
   }
 
   async #reconcile(key: string): Promise<Outcome> {
+    const catalog: Catalog = this.#catalog;
+    await this.#upkeep.beforePlanning(catalog);
     await this.caughtUp();
-    await this.#upkeep.beforePlanning(this.#catalog);
     const object: T | undefined = this.open().get(key);
     const group: string | undefined = object && this.#upkeep.groupOf?.(object);
-    const settle = (): Promise<Outcome> => this.#objectLocks.hold(key, () => this.#settle(key));
+    const settle = (): Promise<Outcome> => this.#objectLocks.hold(key, () => this.#settle(key, catalog));
     return group === undefined ? settle() : this.#groupLocks.hold(group, settle);
   }
 
-  async #settle(key: string): Promise<Outcome> {
+  /** Reports it, and throws on so that the key is tried again. */
+  #refused(key: string, error: unknown): never {
+    const obstacle: Obstacle = refusalOf(error);
+    const object: T | undefined = this.#watch?.get(key);
+    if (object)
+      this.#context.events.warning(this.#upkeep.kind, object.metadata, obstacle.reason, obstacle.message);
+    this.#upkeep.refused?.(key, obstacle);
+    throw error;
+  }
+
+  /** `catalog` is the one that was prepared for. */
+  async #settle(key: string, catalog: Catalog): Promise<Outcome> {
     const { ledger, connection, events } = this.#context;
     const { kind } = this.#upkeep;
     let claim: ClaimRecord | undefined = this.#claimOf(key);
@@ -210,6 +208,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
       if (this.#claimOf(key)?.revision !== claim?.revision) return { afterMs: 0 };
       plan = object && this.#upkeep.plan(object);
     }
+    if (catalog !== this.#catalog) return { afterMs: 0 };
     if (!object || !plan) {
       if (claim) await releaseAsRead(ledger, claim);
       this.#waiting.delete(key);

@@ -15,8 +15,10 @@ import { unless } from "@berth/kube/connection";
 import { type Kind, namespacedKind, type Node, nodes } from "@berth/kube/objects";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
-import { Keeper, type Upkeep } from "../owners/keeper.ts";
+import { Keeper } from "../owners/keeper.ts";
 import { reportOtherAllocator } from "../owners/other-allocator.ts";
+import type { Upkeep } from "../owners/upkeep.ts";
+import { PoolEdits } from "./pool-edits.ts";
 
 const hosts: Kind<Host> = namespacedKind("kops.k8s.io/v1alpha2", "Host", "hosts");
 
@@ -25,16 +27,18 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
   readonly name = "nodes";
   readonly kind: Kind<Node> = nodes;
   /** Enough for claims to share commits and for the API server to stay busy. A 429 holds each worker back. */
-  readonly concurrency = 128;
+  readonly concurrency = 48;
   readonly keeper: Keeper<Node, NodePlan>;
   readonly #context: Context;
   readonly #term: Term;
+  readonly #edits: PoolEdits;
   #hosts: Watch<Host> | undefined;
 
   constructor(context: Context, term: Term) {
     this.#context = context;
     this.#term = term;
     this.keeper = new Keeper(context, term, this);
+    this.#edits = new PoolEdits(context, term.signal, () => this.keeper.revisitAll());
   }
 
   observe(node: Node): Owner {
@@ -42,6 +46,7 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
   }
 
   async beforePlanning({ pools }: Catalog): Promise<void> {
+    await this.#edits.settled();
     if (!pools.some(({ spec }) => spec.nodes?.kopsHosts)) return;
     if (!this.#hosts) {
       this.#hosts = this.#context.watches.of(hosts, { namespace: hostNamespace });
@@ -54,7 +59,10 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
   }
 
   plan(node: Node): NodePlan {
-    return planNode(node, this.#context.ledger.view, this.#hostOf(node));
+    return planNode(node, this.#context.ledger.view, {
+      host: this.#hostOf(node),
+      offers: hasPodCidrs(node) ? [] : this.#edits.notInForce(),
+    });
   }
 
   isFinal({ families }: NodePlan): boolean {

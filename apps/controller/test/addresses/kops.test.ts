@@ -6,6 +6,7 @@ import { configMaps, discoveries, namespacedKind, nodes, services } from "@berth
 import { configMap, node, resource, service } from "@berth/testing/builders";
 import { Child, scratchFolder } from "@berth/testing/child";
 import { describeCluster } from "@berth/testing/describe-cluster";
+import { installKopsHosts } from "@berth/testing/kops-crds";
 import { reservePort } from "@berth/testing/ports";
 import { toolPath } from "@berth/testing/tools";
 import { afterEach, describe, expect, it, onTestFinished } from "vitest";
@@ -15,26 +16,6 @@ const hosts = namespacedKind("kops.k8s.io/v1alpha2", "Host", "hosts");
 const slices = namespacedKind("discovery.k8s.io/v1", "EndpointSlice", "endpointslices");
 const label = "discovery.kops.k8s.io/internal-name";
 const inSystem = (name: string) => ({ namespace: "kube-system", name });
-
-const hostStandIn = {
-  metadata: {
-    name: "hosts.kops.k8s.io",
-    annotations: { "api-approved.kubernetes.io": "unapproved, a stand-in" },
-  },
-  spec: {
-    group: "kops.k8s.io",
-    scope: "Namespaced",
-    names: { kind: "Host", plural: "hosts" },
-    versions: [
-      {
-        name: "v1alpha2",
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
-      },
-    ],
-  },
-};
 
 describeCluster(
   "kOps' set-up",
@@ -55,11 +36,8 @@ describeCluster(
         await cluster.api.create(nodes, node("vm0"));
         expect(await cluster.event("vm0", "WaitingForHost")).toMatch(/no Host kops-system\/vm0/);
 
-        const real = process.env.BERTH_TEST_CRDS;
-        if (real) await cluster.plane.kubectl(["apply", "-f", join(real, "kops")]);
-        else await cluster.plane.installCrds([hostStandIn]);
+        await installKopsHosts(cluster.plane);
         await cluster.plane.createNamespaces("kops-system");
-        await until(() => cluster.api.list(hosts)).toEqual([]);
         await until(() => apply("kops/hosts.yaml")).toContain("vm1");
         await cluster.api.create(nodes, node("vm1"));
         await until(() => cluster.cidrs("vm0")).toEqual(["100.96.0.0/24", "fd00:10:123:45::/96"]);

@@ -1,6 +1,6 @@
 import type { PoolSpec } from "@berth/core/resources";
-import { clusterKind, nodes, services } from "@berth/kube/objects";
-import { node, type NodeFacts } from "@berth/testing/builders";
+import { clusterKind, nodes, pools, services } from "@berth/kube/objects";
+import { node, type NodeFacts, resource } from "@berth/testing/builders";
 import { describeCluster } from "@berth/testing/describe-cluster";
 import { eventually } from "@berth/testing/eventually";
 import { berth } from "@berth/testing/programs";
@@ -42,6 +42,28 @@ describeCluster("pod CIDRs and the claims of objects", () => {
     await join("large-2", { labels: selector.matchLabels });
     expect(await given("large-2")).toEqual(["10.128.0.0/24", "fd00:10:0:1::/64"]);
     expect(cluster.proxy.writes.filter(call("PATCH", "large-1"))).toHaveLength(1);
+  });
+
+  it("does not give a Node one family while the pool of the other is not in force", async () => {
+    await join("early");
+    await cluster.api.apply(pools, resource("Pool", "six", subnets(["fd00:10::1/48"])));
+    await cluster.pool("four", subnets(["10.128.0.0/16"]));
+    expect(await cluster.event("early", "WaitingForPool")).toMatch(
+      /Pool six would give the Node an IPv6 CIDR/,
+    );
+    await cluster.pool("six", subnets(["fd00:10::/48"]));
+    expect(await given("early")).toEqual(["10.128.0.0/24", "fd00:10::/64"]);
+  });
+
+  it("says on the Node that Berth may not patch it, and goes on once it may", async () => {
+    await cluster.pool("forbidden", subnets(["10.128.0.0/16"]));
+    const heal = cluster.proxy.add((seen) =>
+      call("PATCH", "locked")(seen) ? { type: "refuse", status: 403 } : undefined,
+    );
+    await join("locked");
+    expect(await cluster.event("locked", "Refused")).toMatch(/Refused by the fault proxy/);
+    heal();
+    expect(await given("locked")).toEqual(["10.128.0.0/24"]);
   });
 
   it("keeps Service ranges and present Nodes out, for Nodes and for claims through another replica", async () => {

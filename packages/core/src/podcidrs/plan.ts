@@ -1,5 +1,5 @@
 // Which pod CIDRs a Node should have.
-import type { ClaimRecord, LedgerView, Request } from "../ledger/index.ts";
+import type { ClaimRecord, LedgerView, Named, Request } from "../ledger/index.ts";
 import {
   Catalog,
   type ClaimPlan,
@@ -17,7 +17,7 @@ import {
   requestFor,
   withSeen,
 } from "../owners/index.ts";
-import { matchesSelector } from "../resources/index.ts";
+import { matchesSelector, type PoolSpec } from "../resources/index.ts";
 import { type Host, hostNamespace, readHost } from "./host.ts";
 import { hasPodCidrs, type Node, nodeAddresses, podCidrUses } from "./node.ts";
 
@@ -121,8 +121,31 @@ function fromRanges(pools: readonly KnownPool[], claimed: readonly Entry[], cata
   };
 }
 
-/** `host` is the Node's kOps Host, which only a pool with `kopsHosts` looks at. */
-export function planNode(node: Node, view: LedgerView, host?: Host): NodePlan {
+/** Names a pool that would give the Node a further family, if only it were in force. */
+function awaitedPool(
+  node: Node,
+  families: readonly Family[],
+  offers: readonly Named<PoolSpec>[],
+): Obstacle | undefined {
+  for (const { name, spec } of offers) {
+    const further: Family | undefined = spec.ranges
+      ?.map((range) => familyOfText(String(range)))
+      .find((family) => !families.includes(family));
+    if (!further || !spec.nodes || !matchesSelector(spec.nodes.selector, node.metadata.labels)) continue;
+    const message = `Pool ${name} would give the Node an ${further} CIDR, which cannot be added later, but is not in force. See its Ready condition, or delete it.`;
+    return { reason: "WaitingForPool", message };
+  }
+  return undefined;
+}
+
+export interface NodeSources {
+  /** The Node's kOps Host, which only a pool with `kopsHosts` looks at. */
+  readonly host?: Host | undefined;
+  /** Pools, or versions of them, that exist and are not in force. */
+  readonly offers?: readonly Named<PoolSpec>[];
+}
+
+export function planNode(node: Node, view: LedgerView, { host, offers = [] }: NodeSources = {}): NodePlan {
   const catalog: Catalog = Catalog.of(view.configuration);
   const owner: Owner = observeNode(node);
   const { name } = owner.id;
@@ -156,6 +179,8 @@ export function planNode(node: Node, view: LedgerView, host?: Host): NodePlan {
   if ("reason" in supply) return { owner, keep: keeping(claimed), obstacle: supply };
   const { held, needs, families, mode } = supply;
   const keep: Entry[] = keeping(held);
+  const obstacle: Obstacle | undefined = host ? undefined : awaitedPool(node, families, offers);
+  if (obstacle) return { owner, keep, obstacle };
   return { owner, keep, families, host, ...(needs.length > 0 && { growth: { keep, needs, mode } }) };
 }
 

@@ -30,7 +30,7 @@ async function ledgerOf(pools: Record<string, PoolSpec>) {
 
 /** The CIDRs that would be written, or the reason why none are. */
 async function serve(ledger: Ledger, subject: Node, itsHost?: Host) {
-  const plan = planNode(subject, ledger.view, itsHost);
+  const plan = planNode(subject, ledger.view, { host: itsHost });
   const { claim, obstacle } = await fulfil(ledger, plan, ledger.view.claim(plan.owner.id));
   return podCidrsToWrite(plan, claim) ?? obstacle?.reason;
 }
