@@ -271,6 +271,23 @@ describeCluster("Berth on a cluster", () => {
       expect((await site.get("team-a/theirs")).values).toEqual(values);
     });
 
+    test("keeps its values while the API server does not serve Claims", async () => {
+      await apply("team-a/steady", { requests: [{ pool: "ports" }] });
+      await granted("team-a/steady");
+      const { revision } = (await site.ledger()).claim({ namespace: "team-a", name: "steady" })!;
+      controllerProxy.add(({ path }) =>
+        path.includes("/claims") ? { type: "refuse", status: 404 } : undefined,
+      );
+      controllerProxy.cutConnections();
+      await site.controllers[0]!.logged("kind is not installed");
+      controllerProxy.heal();
+      await apply("team-a/later", { requests: [{ pool: "ports" }] });
+      await granted("team-a/later");
+      expect((await site.ledger()).claim({ namespace: "team-a", name: "steady" })).toMatchObject({
+        revision,
+      });
+    });
+
     test("says what is wrong with its spec", async () => {
       await apply("team-a/wrong", { requests: [{ pool: "ports", value: "eighty" }] });
       expect((await site.reason(claims, "team-a/wrong", "Invalid")).message).toContain("eighty");

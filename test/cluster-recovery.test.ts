@@ -73,6 +73,7 @@ describeCluster("Berth after a mishap", () => {
       token,
       seed: 2,
       clients: 64,
+      pauseMs: 100,
       namespaces: ["busy"],
       spec: mixedClaims,
     });
@@ -172,6 +173,18 @@ describeCluster("Berth after a mishap", () => {
     const { allocations } = (await site.reason(claims, "a/newer", "Allocated")).status!;
     await plane.connection.delete(configMaps, head);
     await cli(["import"], backup);
+    await expect
+      .poll(async () => (await site.get("a/newer")).body.allocations, { timeout: 30_000 })
+      .toEqual(allocations);
+  });
+
+  test("without a backup, a new ledger gets back what resources show", async () => {
+    const { allocations } = (await site.get("a/newer")).body;
+    await site.controllers[0]!.stop();
+    await site.kill();
+    await plane.kubectl(["-n", "berth-system", "delete", "configmaps", "-l", partLabel, "--wait=false"]);
+    await plane.kubectl(["delete", "ledgers.berth.dev", "berth"]);
+    await Promise.all([site.addController(), site.addApi()]);
     await expect
       .poll(async () => (await site.get("a/newer")).body.allocations, { timeout: 30_000 })
       .toEqual(allocations);

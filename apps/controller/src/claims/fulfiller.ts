@@ -22,6 +22,13 @@ function reasonOf({ code }: BerthError): string {
   return code.replaceAll(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+/** Leaves out what a failing pass does itself, a renewal or an aborted try, which would undo its backoff. */
+function isNews(before: ClaimRecord | undefined, after: ClaimRecord | undefined): boolean {
+  const { owner, aborted, state } = (after ?? before)!;
+  const isRenewal: boolean = before?.revision === after?.revision && before?.state === after?.state;
+  return owner !== undefined && !aborted && state !== "pending" && !isRenewal;
+}
+
 function expiryOf({ status }: Owner): number | undefined {
   return status?.expiresAt ? Date.parse(status.expiresAt) : undefined;
 }
@@ -51,7 +58,9 @@ export class Fulfiller<T extends Owner> {
     ));
 
     this.#watch.onChange((key, now, before) => {
-      if (!now && !this.#watch.absent) this.#departed.set(before!.metadata.uid!, true);
+      if (now) this.#departed.delete(now.metadata.uid!);
+      // A kind that is no longer served empties its watch, and says so only afterwards. That proves no deletion.
+      else queueMicrotask(() => this.#watch.absent || this.#departed.set(before!.metadata.uid!, true));
       queue.add(key);
     }, term.signal);
     this.#namespaces.watch.onChange(
@@ -62,8 +71,7 @@ export class Fulfiller<T extends Owner> {
       for (const key of this.#waiting.helpedBy(change)) queue.addAfter(key, wakeMs);
       for (const { before, after } of change.claims) {
         const claim: ClaimRecord = (after ?? before)!;
-        if (claim.kind === claimant.kind.kind && claim.owner && !claim.aborted && claim.state !== "pending")
-          queue.add(keyOf(claim));
+        if (claim.kind === claimant.kind.kind && isNews(before, after)) queue.add(keyOf(claim));
       }
     });
     term.signal.addEventListener("abort", unsubscribe);
@@ -113,8 +121,7 @@ export class Fulfiller<T extends Owner> {
     let claim: ClaimRecord | undefined = ledger.view.claim(id);
     const isMet: boolean = isObserved && readyCondition(resource)?.status === "True";
     if (!isMet || claim?.state !== "live" || claim.owner !== metadata.uid) {
-      let facts: NamespaceFacts = this.#namespaces.known(id.namespace);
-      if (!facts.incarnation) facts = await this.#namespaces.fresh(id.namespace);
+      const facts: NamespaceFacts = await this.#namespaces.around(metadata);
       if (!facts.incarnation) {
         const message = "The namespace is being deleted, so the values were released.";
         return this.#end(id, resource, { ready: false, reason: "NamespaceDeleted", message });

@@ -1,4 +1,4 @@
-import type { ClaimRecord } from "@berth/core/ledger";
+import { claimKey, type ClaimRecord } from "@berth/core/ledger";
 import { Namespaces } from "@berth/kube/namespaces";
 import { namespaces } from "@berth/kube/objects";
 import type { Queue } from "@berth/kube/queue";
@@ -7,6 +7,8 @@ import type { Context, Term } from "../feature.ts";
 
 /** The claims of Services and Nodes end with those objects instead. */
 const kinds = ["Claim", "Forward"] as const;
+/** Lets other callers' commits in between those of a large namespace. */
+const claimsAtOnce = 2000;
 
 /** Ties claims and forwards to their namespace once it exists, and releases them once it is deleted. */
 export async function reapNamespaces(
@@ -18,19 +20,24 @@ export async function reapNamespaces(
   /** The ledger's sequence just after each incarnation was seen to end. */
   const endings = new LRUCache<string, Promise<number>>({ max: 10_000 });
 
+  const sequenceNow = async (): Promise<number> =>
+    (await ledger.refresh().catch(() => undefined))?.sequence ?? Infinity;
+
   const isAstray = ({ kind, namespace, incarnation, state }: ClaimRecord): boolean =>
     (kind === "Claim" || kind === "Forward") &&
     state !== "removing" &&
     incarnation !== all.known(namespace).incarnation;
 
-  async function settle(claim: ClaimRecord, current: string | undefined): Promise<void> {
+  /** Returns the claim's key if it was released. */
+  async function settle(claim: ClaimRecord, current: string | undefined): Promise<string | undefined> {
     const { kind, namespace, name, revision, incarnation } = claim;
-    if (incarnation === current) return;
+    if (incarnation === current) return undefined;
     // A replica whose watch lags may tie a new claim to a namespace that has already gone.
     if (all.isLocal(incarnation) && revision <= ((await endings.get(incarnation!)) ?? Infinity)) {
-      const released = await ledger.release({ kind, namespace, name, revision, incarnation });
-      if (released) log.info({ kind, namespace, name }, "released with its namespace");
-    } else await ledger.bind({ kind, namespace, name, revision, incarnation: current });
+      return (await ledger.release({ kind, namespace, name, revision, incarnation })) && claimKey(claim);
+    }
+    await ledger.bind({ kind, namespace, name, revision, incarnation: current });
+    return undefined;
   }
 
   const queue: Queue = term.queue(
@@ -43,7 +50,11 @@ export async function reapNamespaces(
       if (astray.length === 0) return;
       // Read after the claims, so that it is newer than whatever they were tied to.
       const { incarnation } = await all.fresh(namespace);
-      await Promise.all(astray.map((claim) => settle(claim, incarnation)));
+      for (let start = 0; start < astray.length && !term.signal.aborted; start += claimsAtOnce) {
+        const some: ClaimRecord[] = astray.slice(start, start + claimsAtOnce);
+        const released = (await Promise.all(some.map((claim) => settle(claim, incarnation)))).filter(Boolean);
+        if (released.length > 0) log.info({ namespace, released }, "released with their namespace");
+      }
     },
     { concurrency: 16 },
   );
@@ -51,14 +62,7 @@ export async function reapNamespaces(
   all.watch.onChange((name, now, before) => {
     const [was, is] = [all.factsOf(before).incarnation, all.factsOf(now).incarnation];
     if (was === is) return;
-    if (was)
-      endings.set(
-        was,
-        ledger.refresh().then(
-          ({ sequence }) => sequence,
-          () => Infinity,
-        ),
-      );
+    if (was) endings.set(was, sequenceNow());
     queue.add(name);
   }, term.signal);
   const unsubscribe = ledger.subscribe(({ claims }) => {

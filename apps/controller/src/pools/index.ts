@@ -18,7 +18,8 @@ function lead(context: Context, term: Term): void {
       const pool = poolWatch.get(name);
       if (!pool) return;
       await writePoolStatus(context, pool, configurer.rejectionOf(pool));
-      return { afterMs: usageEveryMs };
+      // A dry run's write changes nothing, and would be logged again every time.
+      return context.dryRun ? undefined : { afterMs: usageEveryMs };
     },
     { concurrency: 4 },
   );

@@ -1,6 +1,7 @@
 import type { Labels } from "@berth/core/resources";
+import { LRUCache } from "lru-cache";
 import type { Connection } from "../connection/index.ts";
-import { type KubeObject, namespaces } from "../objects/index.ts";
+import { type KubeObject, type Metadata, namespaces } from "../objects/index.ts";
 import type { Watch } from "../watch/index.ts";
 
 /** What a claim's order carries about its namespace. */
@@ -17,6 +18,8 @@ export interface NamespaceFacts {
 export class Namespaces {
   readonly watch: Watch<KubeObject>;
   readonly #connection: Connection;
+  /** Incarnations by the UID of an object in them. */
+  readonly #checked = new LRUCache<string, string>({ max: 10_000 });
 
   constructor(connection: Connection, watch: Watch<KubeObject>) {
     this.#connection = connection;
@@ -30,6 +33,15 @@ export class Namespaces {
 
   async fresh(name: string): Promise<NamespaceFacts> {
     return this.factsOf(await this.#connection.get(namespaces, { name }, { timeoutMs: 3000 }));
+  }
+
+  /** The namespace that an object is in. The watch may still show an earlier one of that name, so it is checked once. */
+  async around({ namespace, uid }: Metadata): Promise<NamespaceFacts> {
+    const known: NamespaceFacts = this.known(namespace!);
+    if (known.incarnation && known.incarnation === this.#checked.get(uid!)) return known;
+    const fresh: NamespaceFacts = await this.fresh(namespace!);
+    this.#checked.set(uid!, fresh.incarnation);
+    return fresh;
   }
 
   /** Whether the incarnation is that of a namespace in this cluster, past or present. */
