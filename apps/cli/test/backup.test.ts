@@ -64,6 +64,10 @@ test("an import reports every clash, and writes nothing", async () => {
     1,
     "Claim/a/x: 1 is held by Claim a/other.\nClaim/a/y: holds 9 in the ledger and 2 in the backup.\n",
   ]);
+  expect(await berth(["import", file("backup.json"), "--data", file("to.db"), "--dry-run"])).toMatchObject({
+    code,
+    stdout,
+  });
   expect(await claimsIn(file("to.db"))).toEqual({ other: 1, y: 9 });
   expect(statSync(file("backup.json")).mode & 0o077).toBe(0);
 });

@@ -28,19 +28,16 @@ export async function importLedger(
   records: readonly Entry[],
   dryRun: boolean,
 ): Promise<ImportReport> {
-  // Tried in memory first, so that a backup which cannot be used starts no ledger.
-  const alone = new MemoryStore();
-  const report: RestoreReport = await (await Ledger.open(alone)).restore(records);
-
   let ledger: Ledger;
   try {
     ledger = await site.open(dryRun ? "read" : "write");
   } catch (error) {
     const code: string | undefined = error instanceof BerthError ? error.code : undefined;
-    if (code === "not-found") return report;
-    if (code !== "damaged" || !site.replace) throw error;
-    if (!dryRun) await site.replace((await alone.read(0)).changes);
-    return { ...report, replaced: messageOf(error) };
+    if (!(code === "not-found" && dryRun) && !(code === "damaged" && site.replace)) throw error;
+    const alone = new MemoryStore();
+    const report: RestoreReport = await (await Ledger.open(alone)).restore(records);
+    if (!dryRun) await site.replace!((await alone.read(0)).changes);
+    return code === "damaged" ? { ...report, replaced: messageOf(error) } : report;
   }
   try {
     return await ledger.restore(records, { dryRun });
