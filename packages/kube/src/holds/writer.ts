@@ -117,7 +117,12 @@ export class HoldWriter {
     }
     if (ledger && ledger.view.sequence < hold.sequence) await ledger.refresh();
 
-    const draft: Draft = draftOf(hold, edits, refusals);
+    let draft: Draft = draftOf(hold, edits, refusals);
+    // A hold that was deleted with its last claim has left no stamp.
+    if (ledger && !current && draft.ports.size > 0) {
+      await ledger.refresh();
+      draft = draftOf(hold, edits, refusals);
+    }
     const { ports, handOvers, stamp } = draft;
     const changesPorts: boolean =
       ports.size !== hold.ports.size || [...ports].some((port) => !hold.ports.has(port));
