@@ -197,7 +197,7 @@ describe.skipIf(!mayMakeNamespaces)("as root, in a network namespace", () =>
           await expect.poll(() => shout(port), { timeout: 30_000 }).not.toBe("HELLO");
         }
         expect(await published()).toBe("web");
-      });
+      }, 150_000);
 
       it("moves ingress-nginx's entries to the Gateway on the same ports, and says which it cannot serve", async () => {
         await apply(

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { resource } from "@berth/testing/builders";
+import { Child } from "@berth/testing/child";
 import { describeWithPrograms } from "@berth/testing/describe-programs";
 import { GitRepository, handWrittenRelease } from "@berth/testing/git-repository";
-import { berth, runProgram, startApi } from "@berth/testing/programs";
+import { reservePort } from "@berth/testing/ports";
+import { berth, programPath, runProgram, startApi } from "@berth/testing/programs";
 import { scratch } from "@berth/testing/scratch";
 import { load, loadAll } from "js-yaml";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
@@ -288,6 +290,24 @@ describeWithPrograms("forwards through git, with no cluster", ["git"], () => {
         "/api/reserve takes POST only.\n",
       ]);
       expect(await repository.subjects()).toHaveLength(1);
+    });
+
+    it("takes pcloud's own flags, and stays on loopback without tokens", async () => {
+      const port = await reservePort();
+      const flags = [
+        `--port=${port}`,
+        `--repo-addr=${repository.url}`,
+        `--ingress-nginx-path=${repository.path}`,
+      ];
+      const api = new Child(process.execPath, [await programPath("berth-api"), ...flags], {
+        cwd: scratch()(""),
+      });
+      onTestFinished(async () => {
+        await api.kill("SIGTERM");
+      });
+      await api.until("the server", () => api.stdout !== "");
+      const response = await fetch(`http://127.0.0.1:${port}/api/reserve`, { method: "POST" });
+      expect(await response.json()).toEqual({ port: 49_152, secret: expect.stringMatching(/^[\w-]{32}$/) });
     });
 
     it("refuses flags that cannot work", async () => {
