@@ -14,6 +14,7 @@ import {
   readService,
   type ServicePorts,
 } from "@berth/core/nodeports";
+import { servesNamespace } from "@berth/core/resources";
 import { Holds } from "@berth/kube/holds";
 import { type KubeObject, namespaces, type Service, services } from "@berth/kube/objects";
 import type { Watch } from "@berth/kube/watch";
@@ -54,8 +55,6 @@ export class Observer {
   namespaces: Watch<KubeObject> | undefined;
   readonly #context: Context;
   readonly #listeners = new Set<(touch: Touch) => void>();
-  #isBehind = false;
-  #catchingUp: Promise<unknown> | undefined;
 
   constructor(context: Context<RangeFlags>) {
     const { connection, watches, ledger, namespace, signal } = context;
@@ -65,10 +64,7 @@ export class Observer {
     this.range = new ClusterRange(context, (range) => this.#setRange(range));
     this.rules = new Rules(context, {
       changed: (source, keeper) => this.#setRule(source, keeper),
-      edited: (source, ports) => {
-        this.#isBehind ||= !this.rules.isInForce(source);
-        this.#tell({ source, ports });
-      },
+      edited: (source, ports) => this.#tell({ source, ports }),
     });
     this.rules.start();
     for (const claim of ledger.view.claims({ kind: "Claim" })) this.#setClaim(claim, claim);
@@ -97,16 +93,20 @@ export class Observer {
       if (watch?.stale) await watch.current(signal);
   }
 
-  /** Reads the ledger, but only if a hold's stamp or a resource shows that there is something new in it. */
-  async catchUpWithLedger(): Promise<void> {
-    if (this.#isBehind) {
-      this.#isBehind = false;
-      this.#catchingUp = this.#context.ledger.refresh().catch(() => (this.#isBehind = true));
-    }
-    await this.#catchingUp;
+  /**
+   * Reads the ledger if it may have news for a namespace: a claim, which the namespace can have made a moment ago
+   * through another replica, or a resource on its way in. Most Services are spared the read.
+   */
+  async catchUpWithLedger(namespace: string): Promise<void> {
+    const { ledger } = this.#context;
+    const mayClaim: boolean = ledger.view.configuration.pools.some(
+      ({ spec }) => spec.type === "NodePort" && (spec.namespaceSelector || servesNamespace(spec, namespace)),
+    );
+    // Without it the view at hand must do: holds still keep the Service from any port that is not its own.
+    if (mayClaim || this.rules.hasProposals) await ledger.refresh().catch(() => {});
   }
 
-  setNamespace(name: string, object: KubeObject | undefined): void {
+  #setNamespace(name: string, object: KubeObject | undefined): void {
     this.state.setNamespace(
       name,
       object && { labels: object.metadata.labels, editedAt: editedAt(object.metadata) },
@@ -139,7 +139,6 @@ export class Observer {
       `${this.state.isHeld(port)} ${this.state.handOver(port)?.until}`;
     const before: string[] = portsIn(block).map(factsOf);
     this.state.setHold(name, hold);
-    this.#isBehind ||= (hold?.sequence ?? 0) > this.#context.ledger.view.sequence;
     this.#tell({ cause: block, ports: portsIn(block).filter((port, at) => factsOf(port) !== before[at]) });
   }
 
@@ -151,7 +150,7 @@ export class Observer {
   #setRule(source: string, keeper: Keeper | undefined): void {
     if (keeper?.kind === "Pool" && keeper.spec.namespaceSelector && !this.namespaces) {
       this.namespaces = this.#context.watches.of(namespaces);
-      this.namespaces.onChange((name, now) => this.setNamespace(name, now), this.#context.signal);
+      this.namespaces.onChange((name, now) => this.#setNamespace(name, now), this.#context.signal);
     }
     if (keeper?.ports.some((port) => !this.state.isNodePort(port))) this.range.doubt();
     this.#setKeepers(source, keeper ? [keeper] : [], "rule");

@@ -60,6 +60,10 @@ export class Rules {
     return isDeepStrictEqual(this.#specs.get(source), this.resource(source)?.spec);
   }
 
+  get hasProposals(): boolean {
+    return this.#proposals.size > 0;
+  }
+
   /** Whether a resource that is still on its way into the ledger names a port. */
   isProposed(port: number): boolean {
     for (const ports of this.#proposals.values()) if (ports.has(port)) return true;

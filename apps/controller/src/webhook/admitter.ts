@@ -41,12 +41,7 @@ export class Admitter {
     const { state } = this.#observer;
     const { namespace } = request;
     const application: Application = applicationOf(request);
-    await this.#observer.catchUpWithLedger();
-    if (
-      state.benefactors(application.service.key).some((keeper) => keeper.kind === "Claim" && !keeper.live)
-    ) {
-      await this.#context.ledger.refresh();
-    }
+    await this.#observer.catchUpWithLedger(namespace);
     if (this.#observer.namespaces && !state.namespace(namespace)) await this.#readNamespace(namespace);
 
     const deadline: number = performance.now() + timeoutSeconds * 1000;

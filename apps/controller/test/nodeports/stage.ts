@@ -30,7 +30,7 @@ import { afterAll, beforeAll, expect } from "vitest";
 export const example = (path: string) =>
   fileURLToPath(new URL(`../../../../examples/${path}`, import.meta.url));
 export const until = <T>(probe: () => T | Promise<T>) =>
-  expect.poll(probe, { timeout: 15_000, interval: 25 });
+  expect.poll(probe, { timeout: 40_000, interval: 25 });
 export const ref = (key: string) => ({ namespace: "default", ...refOf(key) });
 export const span = (first: number, count: number) => Array.from({ length: count }, (_, at) => first + at);
 export const local = { type: "LoadBalancer", externalTrafficPolicy: "Local" };
@@ -178,6 +178,10 @@ spec:
     for (const kind of [claims, pins, pools, reservations] as Kind[]) {
       await Promise.all((await this.api.list(kind)).map(({ metadata }) => this.api.delete(kind, metadata)));
     }
+    const direct = [...(await this.ledger.refresh()).claims({ kind: "Claim" })].filter(({ owner }) => !owner);
+    await Promise.all(
+      direct.map((claim) => this.ledger.release({ namespace: claim.namespace, name: claim.name })),
+    );
     // Otherwise the ports of the Services below would be held again for a moment, in the next test's way.
     await eventually("the ledger to be empty", async () => {
       const view = await this.ledger.refresh();

@@ -208,7 +208,7 @@ describeCluster(
         });
         const made = await stage.create(`team-a/${name}`, { http: undefined, udp: undefined });
         expect(nodePortsOf(made)[1]).toBe(claim.allocations[0]!.values[0]);
-        await stage.ledger.release(claim);
+        await stage.ledger.release({ namespace: "team-a", name });
       }
       await stage.create("team-a/early");
       await stage.api.create(
