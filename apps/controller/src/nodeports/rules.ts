@@ -96,13 +96,11 @@ export class Rules {
     }
 
     const withdrawn: ReadonlySet<number> | undefined = this.#proposals.get(source);
-    const isProposal: boolean =
-      resource !== undefined && !this.isInForce(source) && !problemOf(kind, resource);
-    const ports: readonly number[] | undefined = isProposal
-      ? keeperFrom({ ...resource, kind } as Rule)?.ports
-      : undefined;
-    if (ports) this.#proposals.set(source, new Set(ports));
-    else this.#proposals.delete(source);
+    const isOurs: boolean =
+      resource !== undefined && (!("type" in resource.spec) || resource.spec.type === "NodePort");
+    if (resource && isOurs && !this.isInForce(source) && !problemOf(kind, resource)) {
+      this.#proposals.set(source, new Set(keeperFrom({ ...resource, kind } as Rule)?.ports));
+    } else this.#proposals.delete(source);
     this.#listener.edited(source, [...(withdrawn ?? [])]);
   }
 }
