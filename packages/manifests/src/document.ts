@@ -36,6 +36,7 @@ export class Document {
   /** Usually one value; more if `...` parts them. Throws a YAMLException. */
   values(): unknown[] {
     if (/^\s*[{[]/.test(this.text)) {
+      this.#checkValues(manifestLimits.values.json, ",");
       try {
         return [JSON.parse(this.text)];
       } catch {
@@ -46,6 +47,7 @@ export class Document {
       const limit: string = mebibytes(manifestLimits.documentLength);
       throw new YAMLException(`a YAML document may have at most ${limit}; split it, or give it as JSON`);
     }
+    this.#checkValues(manifestLimits.values.yaml, ",", "\n");
     const events: Event[] = this.#events();
     if (this.text.includes("*")) checkAliases(this.text, events);
     this.wellFormed = true;
@@ -71,6 +73,15 @@ export class Document {
 
   lineAt(offset: number): number {
     return this.source.lineAt(this.#start + offset);
+  }
+
+  #checkValues(most: number, ...separators: string[]): void {
+    let count = 0;
+    for (const separator of this.text.length > most ? separators : []) {
+      for (let at = this.text.indexOf(separator); at >= 0; at = this.text.indexOf(separator, at + 1)) {
+        if (++count > most) throw new YAMLException(`a document may have at most ${most} values; split it`);
+      }
+    }
   }
 
   #events(): Event[] {

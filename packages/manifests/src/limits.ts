@@ -8,6 +8,8 @@ export const manifestLimits = {
   documents: 1_000_000,
   /** Characters in one YAML document. JSON costs far less to read, and may fill its file. */
   documentLength: 32 * 2 ** 20,
+  /** Values in one document, counted by its commas and, in YAML, its lines. Memory follows this, not the size. */
+  values: { yaml: 4_000_000, json: 16_000_000 },
   /** Levels of nesting in a YAML document. */
   depth: 100,
   /** How many times larger a document may become once its aliases are written out. */

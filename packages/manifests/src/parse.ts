@@ -24,6 +24,14 @@ const problemsPerFile = 20;
 /** A template's action where YAML expects a key or a value. Within a string it is only text. */
 const bareAction = /(?<=^|[:-] )[ \t]{0,80}\{\{/m;
 
+/** What copying and hand-editing leave behind, and the parser's own words do not name. */
+const slips: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, "has a Markdown fence"],
+  [/(?<=^ {0,80}|:)\u00A0/m, "has a no-break space where a space belongs"],
+  [/^[ \t]{0,80}\/\//m, "has a // comment, which neither JSON nor YAML allows"],
+  [/^<{7} /m, "has a merge conflict"],
+];
+
 /** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
 export function parseManifests(file: string, text: string): Manifests {
   return parseInputs([{ file, text, found: false }]);
@@ -137,6 +145,11 @@ function explain(document: Document, error: unknown): ManifestProblem {
   if (mark && action >= 0 && (action <= mark.position || reason.includes("complex keys"))) {
     const message = `is an unrendered template; render it first, with helm template or the like`;
     return { file: source.file, line: document.lineAt(action), message };
+  }
+  for (const [pattern, cause] of mark ? slips : []) {
+    const offset: number = text.search(pattern);
+    if (offset >= 0)
+      return { file: source.file, line: document.lineAt(offset), message: `${cause} (${reason})` };
   }
   return { file: source.file, line: document.lineAt(mark?.position ?? 0), message: reason };
 }

@@ -107,6 +107,11 @@ items:
   it.each([
     ["a template", service("b", "{{ .Values.port }}"), /^a.yaml:17: is an unrendered template/],
     ["bad indentation", `${service("b")}   x: 1\n`, /^a.yaml:18: bad indentation/],
+    [
+      "a pasted no-break space",
+      service("b").replace("kind: ", "kind:\u00A0"),
+      /^a.yaml:11: has a no-break space/,
+    ],
     ["a missing marker", service("b") + service("c"), /^a.yaml:18: .*"apiVersion".*"---" missing/],
     ["a port given twice", `${service("b")}      nodePort: 1\n`, /^a.yaml:18: .*"nodePort" is given twice/],
     ["a missing kind", service("b").replace("kind", "Kind"), /^a.yaml:10: the object has no kind/],
@@ -117,6 +122,13 @@ items:
       names: ["a", "z"],
       problems: [expect.stringMatching(problem)],
     });
+  });
+
+  it("refuses too many values or documents before it parses them", () => {
+    expect(read(`a: [${"1,".repeat(4_000_001)}]`).problems).toEqual([
+      expect.stringContaining("4000000 values"),
+    ]);
+    expect(read("---\n".repeat(1_000_001)).problems).toEqual([expect.stringContaining("1000000 documents")]);
   });
 
   it("refuses an alias bomb", () => {
