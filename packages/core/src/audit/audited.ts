@@ -97,7 +97,7 @@ export class Audited {
     return observeNodePorts({
       services: Array.from(services.values(), ({ object }) => object),
       resources: Array.from(resources.values(), ({ object }) => object),
-      claims: [...claimsIn(this.view)].filter(({ allocations }) =>
+      claims: claimsIn(this.view).filter(({ allocations }) =>
         allocations.some(({ type }) => type === "NodePort"),
       ),
       namespaces: Array.from(namespaces, ([name, labels]) => ({ metadata: { name, labels } })),

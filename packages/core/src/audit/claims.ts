@@ -2,10 +2,10 @@ import { type Finding, finding } from "../findings/index.ts";
 import { type ClaimRecord, findOverlaps, type Holder, type LedgerView } from "../ledger/index.ts";
 import type { Forward } from "../resources/index.ts";
 import { describeObject, objectKey, type Place, roles } from "../uses/index.ts";
-import { rangeOf, RangeSet, type Value } from "../values/index.ts";
+import { rangeOf, type Value } from "../values/index.ts";
 import { isGranted, type ServiceAddress } from "./address-uses.ts";
 import type { Audited } from "./audited.ts";
-import { claimsIn, placeOfClaim, placeOfHolder } from "./ledger-findings.ts";
+import { claimsIn, extentOf, placeOfClaim, placeOfHolder } from "./ledger-findings.ts";
 import { holderOf, placeIn, type Seen } from "./seen.ts";
 import { recordFor, wantedBy } from "./wanted.ts";
 import { listObjects } from "./wording.ts";
@@ -84,8 +84,8 @@ export function* judgeLeaks({ ledger, inventory }: Audited): Iterable<Finding> {
   };
   const unusable = new Set(inventory.invalid.map(({ place }) => objectKey(place)));
   for (const claim of ledger ? claimsIn(ledger) : []) {
-    const place: Place = placeOfClaim(claim);
     if (claim.owner === undefined || !inventory.wholeKinds.has(claim.kind)) continue;
+    const place: Place = placeOfClaim(claim);
     if (owners[claim.kind].has(objectKey(place)) || unusable.has(objectKey(place))) continue;
     const values: Value[] = claim.allocations.flatMap((allocation) => allocation.values);
     const what = `${values.slice(0, 3).join(", ")}${values.length > 3 ? " and more" : ""}`;
@@ -101,10 +101,10 @@ export function* judgeLeaks({ ledger, inventory }: Audited): Iterable<Finding> {
 /** Node ports are left out: the API server is their record. */
 export function* judgeUnrecordedUses({ ledger, addresses, podCidrs }: Audited): Iterable<Finding> {
   if (!ledger) return;
-  const pools = ledger.configuration.pools.map(({ name, spec: { type, ranges = [], exclude = [] } }) => ({
+  const pools = ledger.configuration.pools.map(({ name, spec }) => ({
     name,
-    type,
-    values: RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude)),
+    type: spec.type,
+    values: extentOf(spec),
   }));
   for (const use of [...addresses.outside, ...podCidrs]) {
     const { value, role, place, on } = use;

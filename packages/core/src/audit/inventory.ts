@@ -12,7 +12,7 @@ import { describeObject, objectKey, type Place } from "../uses/index.ts";
 import { type Gateway, readGateway } from "./listeners.ts";
 import type { Origin, Seen } from "./seen.ts";
 import { applyOver, isWhole, readService, type Service } from "./services.ts";
-import { FieldError, fields, listOf, text, textMap } from "./shape.ts";
+import { FieldError, fields, gist, listOf, text, textMap } from "./shape.ts";
 import { hasPodTemplate, readWorkload, type Workload } from "./workloads.ts";
 
 /** Something that could not be read, so that a report may lack findings. */
@@ -88,16 +88,20 @@ export class Inventory {
 
   /** Adds an object from a file, in `namespace` unless it names its own. Kinds that use no values are passed over. */
   addManifest(object: { apiVersion: string; kind: string }, origin: Origin, namespace: string): void {
-    const ours: boolean = isBerthObject(object);
-    const known: string | undefined = spellings.get(object.kind.trim().toLowerCase());
+    // A dump of a cluster has the ledger's marker too, which is Berth's but no resource.
+    const ours: boolean = isBerthObject(object) && object.kind !== "Ledger";
+    const known: string | undefined = groups.has(object.kind)
+      ? object.kind
+      : spellings.get(gist(object.kind));
     const builtIn: boolean = known !== undefined && groups.get(known)!.test(object.apiVersion.trim());
     if (!ours && !builtIn && (known || object.kind in definitions || !hasPodTemplate(object))) return;
     const kind: string = builtIn ? known! : object.kind;
     let title: string = kind;
     try {
       const { metadata = {} } = identity(object);
-      const name: string =
-        metadata.name || `${metadata.generateName ?? "unnamed-"}${this.counts.get(kind) ?? 0}`;
+      if (!metadata.name && !metadata.generateName)
+        throw new BerthError("invalid", "metadata.name: is required");
+      const name: string = metadata.name || `${metadata.generateName}${this.counts.get(kind) ?? 0}`;
       const wide: boolean = ours
         ? definitions[kind as Resource["kind"]]?.namespaced === false
         : clusterWide.has(kind);

@@ -1,14 +1,8 @@
 import { type Finding, finding } from "../findings/index.ts";
-import {
-  type ClaimRecord,
-  type Holder,
-  isClaimKind,
-  kindOf,
-  type LedgerView,
-  type Usage,
-} from "../ledger/index.ts";
+import type { ClaimRecord, Configuration, Holder, LedgerView, Usage } from "../ledger/index.ts";
+import { pinnedNodePorts, type PoolSpec, reservedValues } from "../resources/index.ts";
 import { describeObject, type Place } from "../uses/index.ts";
-import { rangeOf, RangeSet, type Value } from "../values/index.ts";
+import { type Range, rangeOf, RangeSet, type Value } from "../values/index.ts";
 
 /** A range with no more than this share of its values free is nearly full. */
 const fewFree = { numerator: 1n, denominator: 10n } as const;
@@ -18,10 +12,13 @@ export function isNearlyFull({ size, used, free }: Usage): boolean {
 }
 
 /** The claims that have their values or are about to. */
-export function* claimsIn(view: LedgerView): Iterable<ClaimRecord> {
-  for (const [key, record] of view.records()) {
-    if (isClaimKind(kindOf(key)) && (record as ClaimRecord).state !== "removing") yield record as ClaimRecord;
+export function claimsIn(view: LedgerView): ClaimRecord[] {
+  const claims: ClaimRecord[] = [];
+  for (const [, record] of view.records()) {
+    if (typeof record === "object" && "allocations" in record && record.state !== "removing")
+      claims.push(record);
   }
+  return claims;
 }
 
 export function placeOfClaim({ kind, namespace, name }: ClaimRecord): Place {
@@ -50,50 +47,87 @@ export function keptValueFinding(value: Value, holder: Place, keeper: Holder, ch
   });
 }
 
-/** What a ledger shows by itself. */
-export function* judgeLedger(view: LedgerView): Iterable<Finding> {
-  const { pools, reservations, pins } = view.configuration;
-  const extents = new Map(
-    pools.map(({ name, spec: { type, ranges = [], exclude = [], nodes } }) => [
-      `${type} ${name}`,
-      // A pool that takes its subnets from kOps has no ranges to be outside.
-      nodes?.kopsHosts ? undefined : RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude)),
-    ]),
-  );
-  for (const claim of claimsIn(view)) {
+/** Judges claims against one configuration. */
+class ClaimJudge {
+  /** Records never change, so a server that is asked again judges only the claims that are new. */
+  readonly sound = new WeakSet<ClaimRecord>();
+  /** By type and name. Undefined for a pool that takes its subnets from kOps, and has no ranges to be outside. */
+  readonly #extents: Map<string, RangeSet | undefined>;
+  /** All that any reservation or pin keeps, of whatever type: only a value in here needs a closer look. */
+  readonly #kept: RangeSet;
+
+  constructor({ pools, reservations, pins }: Configuration) {
+    this.#extents = new Map(
+      pools.map(({ name, spec }) => [
+        `${spec.type} ${name}`,
+        spec.nodes?.kopsHosts ? undefined : extentOf(spec),
+      ]),
+    );
+    this.#kept = RangeSet.of([
+      ...reservations.flatMap(({ spec }) => reservedValues(spec).ranges),
+      ...pins.flatMap(({ spec }) => pinnedNodePorts(spec).map((port) => rangeOf("NodePort", port))),
+      ...pins.flatMap(({ spec }) =>
+        (spec.loadBalancer?.addresses ?? []).map((address) => rangeOf("Address", address)),
+      ),
+    ]);
+  }
+
+  judge(view: LedgerView, claim: ClaimRecord): Finding[] {
+    const findings: Finding[] = [];
     const holder: Place = placeOfClaim(claim);
-    const change: string =
-      claim.kind === "Service" || claim.kind === "Node"
-        ? `Recreate ${describeObject(holder)} so that it gets another value`
-        : "Release the claim and ask for another value";
     for (const { pool, type, values } of claim.allocations) {
-      const extent: RangeSet | undefined = extents.get(`${type} ${pool}`);
-      const gone: boolean = pool !== "" && !extents.has(`${type} ${pool}`);
-      const outside: readonly Value[] = gone
-        ? values
-        : values.filter((value) => extent?.contains(rangeOf(type, value)) === false);
-      if (outside.length > 0) {
-        const what = `${outside[0]}${outside.length > 1 ? ` and ${outside.length - 1} more` : ""}`;
-        yield finding("outside-pool", {
-          message: `${describeObject(holder)} has ${what}${gone ? ` from Pool ${pool}, which no longer exists` : `, outside Pool ${pool}`}.`,
-          value: outside[0]!,
-          holders: gone ? [holder] : [holder, { kind: "Pool", name: pool, field: "spec.ranges" }],
-          wayOut: `${change}, or ${gone ? "restore" : "widen"} the pool.`,
-        });
-      }
-      // A Node's own address is recorded only to keep it from others, which is what reserving it does too.
-      if (reservations.length + pins.length === 0 || (claim.kind === "Node" && type === "Address")) continue;
+      const extent: RangeSet | undefined = this.#extents.get(`${type} ${pool}`);
+      const gone: boolean = !extent && pool !== "" && !this.#extents.has(`${type} ${pool}`);
+      const outside: Value[] = [];
       for (const value of values) {
+        const range: Range = rangeOf(type, value);
+        if (gone || extent?.contains(range) === false) outside.push(value);
+        // A Node's own address is recorded only to keep it from others, which is what reserving it does too.
+        if (!this.#kept.overlaps(range) || (claim.kind === "Node" && type === "Address")) continue;
         for (const keeper of view.holders(type, value)) {
           if (keeper.by === "reservation" || (keeper.by === "pin" && !isPinnedFor(view, keeper, holder))) {
-            yield keptValueFinding(value, holder, keeper, change);
+            findings.push(keptValueFinding(value, holder, keeper, changeFor(holder)));
           }
         }
       }
+      if (outside.length > 0) findings.push(outsidePool(holder, outside, pool, gone));
     }
+    if (findings.length === 0) this.sound.add(claim);
+    return findings;
   }
+}
 
-  for (const { name, spec } of pools) {
+export function extentOf({ type, ranges = [], exclude = [] }: PoolSpec): RangeSet {
+  return RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude));
+}
+
+function changeFor(holder: Place): string {
+  return holder.kind === "Service" || holder.kind === "Node"
+    ? `Recreate ${describeObject(holder)} so that it gets another value`
+    : "Release the claim and ask for another value";
+}
+
+function outsidePool(holder: Place, values: readonly Value[], pool: string, gone: boolean): Finding {
+  const what = `${values[0]}${values.length > 1 ? ` and ${values.length - 1} more` : ""}`;
+  const where: string = gone ? ` from Pool ${pool}, which no longer exists` : `, outside Pool ${pool}`;
+  return finding("outside-pool", {
+    message: `${describeObject(holder)} has ${what}${where}.`,
+    value: values[0],
+    holders: gone ? [holder] : [holder, { kind: "Pool", name: pool, field: "spec.ranges" }],
+    wayOut: `${changeFor(holder)}, or ${gone ? "restore" : "widen"} the pool.`,
+  });
+}
+
+const judges = new WeakMap<Configuration, ClaimJudge>();
+
+/** What a ledger shows by itself. */
+export function* judgeLedger(view: LedgerView): Iterable<Finding> {
+  const { configuration } = view;
+  const judge: ClaimJudge = judges.get(configuration) ?? new ClaimJudge(configuration);
+  judges.set(configuration, judge);
+  for (const claim of claimsIn(view)) if (!judge.sound.has(claim)) yield* judge.judge(view, claim);
+
+  for (const { name, spec } of configuration.pools) {
     const usage: Usage = view.usage(name)!;
     if (spec.draining || !isNearlyFull(usage)) continue;
     yield finding("pool-nearly-full", {

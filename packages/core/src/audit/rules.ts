@@ -13,7 +13,7 @@ import { judgeHostPorts, judgeHostPortsAgainstNodePorts } from "./host-ports.ts"
 import { judgeIngressEntries } from "./ingress-entries.ts";
 import { judgeLedger } from "./ledger-findings.ts";
 import { judgeListeners } from "./listeners.ts";
-import { judgeDuplicateNodePorts, judgeNodePortRange } from "./service-ports.ts";
+import { judgeDuplicateNodePorts, judgeNodePortRange, judgeStrayNodePorts } from "./service-ports.ts";
 
 /** The controller's judge. It is not asked whose team a namespace is in while that rests on labels not seen. */
 function judgeKeptNodePorts(audited: Audited): Finding[] {
@@ -39,6 +39,7 @@ function judgeNodes({ inventory: { nodes, hosts }, addresses }: Audited): Findin
 export const rules: readonly ((audited: Audited) => Iterable<Finding>)[] = [
   judgeDuplicateNodePorts,
   judgeNodePortRange,
+  judgeStrayNodePorts,
   judgeKeptNodePorts,
   judgeHostPorts,
   judgeHostPortsAgainstNodePorts,

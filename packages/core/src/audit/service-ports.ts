@@ -1,7 +1,7 @@
 import { type Finding, finding } from "../findings/index.ts";
 import { describeObject, objectKey, type Place, roles } from "../uses/index.ts";
 import type { Audited } from "./audited.ts";
-import { amongObjects, askersFirst, groupBy, holderOf, isAskedFor, type SeenUse } from "./seen.ts";
+import { amongObjects, askersFirst, groupBy, holderOf, isAskedFor, placeIn, type SeenUse } from "./seen.ts";
 import { capitalised, listObjects } from "./wording.ts";
 
 /** Linux's default net.ipv4.ip_local_port_range. */
@@ -118,4 +118,20 @@ export function* judgeNodePortRange(audited: Audited): Iterable<Finding> {
     holders: uses.map(holderOf),
     wayOut: `Add ${first <= last ? `${first}-${last}` : "the node port range"} to net.ipv4.ip_local_reserved_ports on every node, or end the range at ${ephemeral.first - 1}.`,
   });
+}
+
+/** The API server drops such a port from a Service that has it, and refuses it on any other. */
+export function* judgeStrayNodePorts({ inventory }: Audited): Iterable<Finding> {
+  for (const [key, seen] of inventory.services) {
+    const { type, ports = [] } = seen.object.spec;
+    if (type !== "ClusterIP" || !seen.origin || inventory.replacedServices.has(key)) continue;
+    const index: number = ports.findIndex(({ nodePort }) => nodePort);
+    if (index < 0) continue;
+    yield finding("invalid-value", {
+      message: `${describeObject(seen.place)} names a node port, and its type ClusterIP has none.`,
+      value: ports[index]!.nodePort,
+      holders: [placeIn(seen, `spec.ports[${index}].nodePort`)],
+      wayOut: "Remove nodePort, or set the type to NodePort.",
+    });
+  }
 }

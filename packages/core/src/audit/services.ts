@@ -1,5 +1,5 @@
 import type { Seen } from "./seen.ts";
-import { asIs, fields, flag, integer, listOf, text, textMap, word } from "./shape.ts";
+import { asIs, fields, flag, integer, listOf, oneOf, text, textMap, word } from "./shape.ts";
 import { protocol } from "./workloads.ts";
 
 const shape = fields({
@@ -12,13 +12,13 @@ const shape = fields({
     managedFields: listOf(asIs<object>()),
   }),
   spec: fields({
-    type: word("ClusterIP", "NodePort", "LoadBalancer", "ExternalName"),
+    type: oneOf("ClusterIP", "NodePort", "LoadBalancer", "ExternalName"),
     ports: listOf(fields({ name: text, port: integer, nodePort: integer, protocol })),
     selector: textMap,
     clusterIP: word("None"),
     clusterIPs: listOf(word("None")),
     externalIPs: listOf(text),
-    externalTrafficPolicy: word("Cluster", "Local"),
+    externalTrafficPolicy: oneOf("Cluster", "Local"),
     healthCheckNodePort: integer,
     allocateLoadBalancerNodePorts: flag,
     loadBalancerClass: text,
@@ -44,6 +44,8 @@ export interface Service {
 
 export function readService(namespace: string | undefined, name: string, input: object): Service {
   const { metadata, spec = {}, status } = shape(input);
+  // A patch may set a node port and leave the type to the manifest that it is for.
+  if (!spec.type) spec.type = spec.ports?.some(({ nodePort }) => nodePort) ? "NodePort" : undefined;
   return { metadata: { ...metadata, namespace, name }, spec: spec as Service["spec"], status };
 }
 

@@ -47,10 +47,26 @@ export const flag: Shape<boolean> = (input) => {
   throw mismatch(input, "true or false");
 };
 
+/** What is left of a word without its letter case, stray punctuation and full-width forms. */
+export function gist(spelling: string): string {
+  return spelling.normalize("NFKC").toLowerCase().replaceAll(/\W/g, "");
+}
+
+/** One of `words`, or blank. */
+export function oneOf(...words: string[]): Shape<string> {
+  const spell: Shape<string> = word(...words);
+  return (input) => {
+    const spelt: string = spell(input);
+    if (spelt === "" || words.includes(spelt)) return spelt;
+    throw mismatch(input, `one of ${words.join(", ")}`);
+  };
+}
+
 /** Text that is spelt as in `words` if it is one of them in any letter case. */
 export function word(...words: string[]): Shape<string> {
   const spellings = new Map(words.map((known) => [known.toLowerCase(), known]));
-  return (input) => spellings.get(text(input).toLowerCase()) ?? text(input);
+  return (input) =>
+    words.includes(input as string) ? (input as string) : (spellings.get(gist(text(input))) ?? text(input));
 }
 
 export function asIs<T>(): Shape<T> {

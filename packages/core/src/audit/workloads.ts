@@ -1,5 +1,5 @@
 import type { Labels } from "../resources/index.ts";
-import { asIs, fields, flag, integer, listOf, type Shape, text, textMap, word } from "./shape.ts";
+import { asIs, fields, flag, integer, listOf, oneOf, type Shape, text, textMap, word } from "./shape.ts";
 
 /** A port that a Pod opens on its node. */
 export interface HostPort {
@@ -28,7 +28,7 @@ export interface Workload {
   readonly nodePortRange?: string;
 }
 
-export const protocol: Shape<string> = word("TCP", "UDP", "SCTP");
+export const protocol: Shape<string> = oneOf("TCP", "UDP", "SCTP");
 
 const toleration = fields({ key: text, operator: word("Exists", "Equal"), value: text, effect: text });
 export type Toleration = ReturnType<typeof toleration>;

@@ -123,14 +123,15 @@ describe("pools and claims", () => {
   it("checks the values that Claims in files ask for", () => {
     const files = [
       resource("Pool", "ports", ports),
-      ...[
-        claim("a/one", 31000),
-        claim("b/two", "31000"),
-        claim("a/far", 32000),
-        claim("a/odd", "x"),
-        claim("a/any", undefined),
-      ],
-      ...[claim("a/mine", 31001), nodePorts("a/x", 31001), claim("a/lost", 31002), nodePorts("b/y", 31002)],
+      claim("a/one", 31000),
+      claim("b/two", "31000"),
+      claim("a/far", 32000),
+      claim("a/odd", "x"),
+      claim("a/any", undefined),
+      claim("a/mine", 31001),
+      nodePorts("a/x", 31001),
+      claim("a/lost", 31002),
+      nodePorts("b/y", 31002),
       claim("a/elsewhere", 1, "defined-in-the-cluster"),
     ];
     expect(found({ files })).toEqual([

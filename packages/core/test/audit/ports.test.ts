@@ -98,6 +98,21 @@ describe("node ports", () => {
     ]);
   });
 
+  it("is not blinded by a slip in the kind or the type", () => {
+    const rival = nodePorts("a/y", 31000);
+    const typed = (type?: string) => service("a/x", { type, ports: [{ port: 80, nodePort: 31000 }] });
+    for (const slip of [{ ...typed("NodePort"), kind: "service " }, typed("nodeport"), typed()]) {
+      expect(found({ files: [slip, rival] })).toEqual(["error duplicate 31000 Service a/x, Service a/y"]);
+    }
+    expect(found({ files: [typed("NodPort")] })).toEqual([
+      expect.stringMatching(/^gap .*spec.type: must be one of/),
+    ]);
+    expect(found({ files: [typed("ClusterIP")] })).toEqual(["error invalid-value 31000 Service a/x"]);
+    expect(found({ files: [{ ...rival, metadata: {} }] })).toEqual([
+      "gap Service: metadata.name: is required",
+    ]);
+  });
+
   it("passes over unknown kinds, and other groups' kinds of a known name", () => {
     const knative = { ...nodePorts("a/y", 31000), apiVersion: "serving.knative.dev/v1" };
     const others = [
@@ -128,7 +143,9 @@ describe("node ports", () => {
     );
     fc.assert(
       fc.property(fc.array(fc.tuple(junk, kinds), { maxLength: 4 }), (parts) => {
-        const state = audited({ files: [pin, ...parts.map(([content, kind]) => ({ ...content, ...kind }))] });
+        const state = audited({
+          files: [pin, ...parts.map(([content, kind]) => ({ metadata: { name: "x" }, ...content, ...kind }))],
+        });
         expect(audit(state).version).toBe(1);
         expect(who(state, "10.0.0.1").value).toBe("10.0.0.1");
       }),
