@@ -1,12 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { audit, Audited, Inventory, judgeLedger, sortFindings } from "@berth/core/audit";
 import { type Finding, findingCodes } from "@berth/core/findings";
-import type { Configuration, LedgerView } from "@berth/core/ledger";
+import { Batcher, type Configuration, type LedgerView } from "@berth/core/ledger";
 import type { Place } from "@berth/core/uses";
 import { findingList } from "@berth/core/wire";
 import type { Caller } from "../access/index.ts";
 import type { Routes, Watched } from "../context.ts";
 import { problemResponse } from "../problems.ts";
 import { visibleAmong } from "../visibility.ts";
+
+/** A pass is followed by a rest this many times as long, which leaves most of a replica's time for claims. */
+const restFactor = 4;
 
 /** The audit of what a replica follows anyway, against the pools, reservations and pins in force. */
 function judgeCluster(
@@ -19,7 +23,8 @@ function judgeCluster(
   inventory.wholeKinds.add("Service");
   const { pools, reservations, pins } = ledger.configuration;
   for (const [kind, list] of Object.entries({ Pool: pools, Reservation: reservations, Pin: pins })) {
-    for (const { name, spec } of list) inventory.addLive(kind, { metadata: { name }, ...{ spec } });
+    for (const resource of list.map(({ name, spec }) => ({ metadata: { name }, spec })))
+      inventory.addLive(kind, resource);
   }
   return audit(new Audited(inventory, { ledger, ledgerIsFed: true, holdNamespace })).findings;
 }
@@ -51,8 +56,20 @@ async function visibleTo(
 }
 
 export const findingRoutes: Routes = (app, { ledger, backing }) => {
-  /** A ledger alone gives the same findings until it changes. */
-  let last: { sequence: number; findings: readonly Finding[] } | undefined;
+  let restedAt = 0;
+  // Judging visits every claim and Service, so calls that arrive together share one pass, and passes are spaced out.
+  const passes = new Batcher<void, readonly Finding[]>(async (tickets) => {
+    if (restedAt > performance.now()) await sleep(restedAt - performance.now());
+    // The ledger is read first, so that a claim made meanwhile cannot look leaked.
+    const view: LedgerView = await ledger.refresh();
+    const watched: Watched | undefined = await backing.watched?.();
+    const start: number = performance.now();
+    const findings: readonly Finding[] = watched
+      ? judgeCluster(view, watched)
+      : sortFindings(judgeLedger(view));
+    restedAt = performance.now() + restFactor * (performance.now() - start);
+    for (const { resolve } of tickets) resolve(findings);
+  });
 
   app.get(
     "/v1/findings",
@@ -64,17 +81,8 @@ export const findingRoutes: Routes = (app, { ledger, backing }) => {
         response: { 200: { ...findingList, description: "The findings." }, default: problemResponse },
       },
     },
-    async ({ caller }) => {
-      // The ledger is read first, so that a claim made meanwhile cannot look leaked.
-      const view: LedgerView = await ledger.refresh();
-      const watched: Watched | undefined = await backing.watched?.();
-      if (watched || last?.sequence !== view.sequence) {
-        last = {
-          sequence: view.sequence,
-          findings: watched ? judgeCluster(view, watched) : sortFindings(judgeLedger(view)),
-        };
-      }
-      return { items: await visibleTo(caller, last.findings, view.configuration) };
-    },
+    async ({ caller }) => ({
+      items: await visibleTo(caller, await passes.push(), ledger.view.configuration),
+    }),
   );
 };
