@@ -241,6 +241,15 @@ describeCluster("against a cluster", () => {
       expect([code, stderr, proxy.writes]).toEqual([2, expect.stringContaining("Reservation bad"), []]);
     });
 
+    it("refuses to enforce pools that overlap", async () => {
+      const spec = { type: "NodePort", ranges: ["31000-31009"], exclusive: true, evict: "Always" };
+      const pools = ["a", "b"].map((name) => resource("Pool", name, { ...spec, namespaces: [name] }));
+      expect(await run(["repair"], pools)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("overlaps"),
+      });
+    });
+
     it("stops if a Service changes under it, and goes on when run again", async () => {
       const [original] = nodePortsOf(await create("gate", { http: undefined }));
       let release!: () => void;

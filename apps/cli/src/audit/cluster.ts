@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { Inventory, namedPortMaps, usualPortMaps } from "@berth/core/audit";
 import { BerthError, messageOf } from "@berth/core/errors";
 import { hostNamespace } from "@berth/core/podcidrs";
@@ -41,6 +42,8 @@ const hosts: Kind = namespacedKind("kops.k8s.io/v1alpha2", "Host", "hosts");
 
 /** Objects in a page: few enough to keep memory low, and enough that waiting for each is a small part of the time. */
 const pageSize = 1000;
+/** Services are a tenth the size of Pods. */
+const servicesPerPage = 2500;
 
 /** Lists a cluster into an inventory. A kind that is refused becomes a gap, and the rest is still read. */
 export class ClusterReader {
@@ -108,8 +111,18 @@ export class ClusterReader {
 
   async #add(kind: Kind, options: ListOptions): Promise<void> {
     const slim = kind === services ? kind.slim : undefined;
-    for await (const { items } of this.#connection.pages(kind, { limit: pageSize, ...options })) {
-      for (const item of items) this.#inventory.addLive(kind.kind, slim ? slim(item) : item);
+    const pages = this.#connection.pages(kind, {
+      limit: kind === services ? servicesPerPage : pageSize,
+      ...options,
+    });
+    for (let page = await pages.next(); !page.done;) {
+      // The API server works on the next page while this one is taken in.
+      const { items } = page.value;
+      const take = async (): Promise<void> => {
+        await setImmediate();
+        for (const item of items) this.#inventory.addLive(kind.kind, slim ? slim(item) : item);
+      };
+      [page] = await Promise.all([pages.next(), take()]);
     }
   }
 

@@ -1,8 +1,10 @@
 import { Audited, Inventory, locateIn, sortFindings } from "@berth/core/audit";
 import { BerthError, messageOf } from "@berth/core/errors";
 import type { Finding } from "@berth/core/findings";
+import { findOverlaps } from "@berth/core/ledger";
 import { describeStep, type Plan, planNodePorts, type Step } from "@berth/core/nodeports";
 import { isBerthObject } from "@berth/core/resources";
+import { describeObject } from "@berth/core/uses";
 import type { Connection } from "@berth/kube/connection";
 import { EventRecorder } from "@berth/kube/events";
 import { Holds } from "@berth/kube/holds";
@@ -113,6 +115,13 @@ async function observe(
     ledger: installation?.ledger,
     holdNamespace: namespace,
   });
+  // The controller would put only one of the two in force, and the other must not move anything.
+  const [overlap] = findOverlaps(
+    audited.view.configuration.pools.filter(({ spec }) => spec.type === "NodePort"),
+  );
+  if (overlap) throw new BerthError("overlap", overlap.message);
+  for (const { place, message } of inventory.invalid)
+    notes.push(`${describeObject(place)} is passed over: ${message}.`);
   return { audited, namespace, notes };
 }
 
