@@ -4,7 +4,7 @@ ARG NODE_IMAGE=node:24-bookworm-slim
 FROM ${NODE_IMAGE} AS build
 WORKDIR /source
 COPY . .
-RUN npm install --global --prefix /opt/berth "./$(npm pack)"
+RUN npm pack && npm install --global --prefix /opt/berth ./berth-*.tgz
 
 FROM ${NODE_IMAGE}
 # For forwards through git.

@@ -56,6 +56,7 @@ const tasks = {
     turbo("build");
     // In this process, so that signals reach the server itself.
     process.argv.splice(2, 1);
+    // oxlint-disable-next-line no-restricted-imports -- This runs the app.
     await import("../apps/api/dist/berth-api.js");
   },
 };

@@ -36,7 +36,8 @@ const fish = `function __berth_complete
     set -l current (commandline -ct)
     set -l lines (berth __complete -- (commandline -opc)[2..] "$current" 2>/dev/null)
     if test "$lines[-1]" = :0
-        __fish_complete_path (string replace -r -- '^--[^=]*=' '' "$current")
+        set -l flag (string match -r -- '^--[^=]*=' "$current")
+        string join -- \\n "$flag"(__fish_complete_path (string replace -r -- '^--[^=]*=' '' "$current"))
     else
         string match -rv '^:4$' -- $lines
     end

@@ -1,4 +1,4 @@
-import { type Static, Type } from "typebox";
+import { type Static, type TOptional, type TString, Type } from "typebox";
 import { oneOf, strict } from "../resources/index.ts";
 
 const { Optional } = Type;
@@ -16,7 +16,7 @@ export const mapQuery = strict({
   rows: Optional(Type.Integer({ minimum: 2, maximum: 64, description: "The most rows. Default 32." })),
 });
 
-const count = (description: string) => Optional(Type.String({ description }));
+const count = (description: string): TOptional<TString> => Optional(Type.String({ description }));
 
 const counts = Type.Object({
   pinned: count("Kept for one Service, whoever has them now."),

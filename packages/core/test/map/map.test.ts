@@ -17,7 +17,7 @@ async function open(spec: any, rest: object = {}) {
 }
 
 const cellsOf = (map: ReturnType<typeof drawMap>) => map.rows.flatMap((row) => row.cells);
-const countsOf = ({ column: _, range: __, marked: ___, ...counts }: any) => counts;
+const countsOf = (cell: object) => ({ ...cell, column: undefined, range: undefined });
 
 describe("a pool's map", () => {
   it("gives each of the default node ports a cell, in rows of a hundred", async () => {
