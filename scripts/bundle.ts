@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { noticesFor } from "./notices.ts";
 
 const root: string = fileURLToPath(new URL("..", import.meta.url));
@@ -17,6 +17,18 @@ export const entryPoints = {
 
 export type Built = keyof typeof entryPoints;
 
+/** Leaves out the Kubernetes client's generated models that nothing uses, which would cost each program memory. */
+const unusedModels: Plugin = {
+  name: "unused-models",
+  setup(builder) {
+    builder.onResolve({ filter: /^\.\.?\/.*\.js$/ }, ({ path, resolveDir }) =>
+      /client-node[\\/]dist[\\/]gen/.test(resolveDir)
+        ? { path: join(resolveDir, path), sideEffects: false }
+        : undefined,
+    );
+  },
+};
+
 /** Each `import()` becomes a chunk, so a command loads only what it runs. */
 function forNode(folder: Built, outdir: string): BuildOptions {
   // Bundled CommonJS libraries load Node's own modules with require().
@@ -28,6 +40,7 @@ function forNode(folder: Built, outdir: string): BuildOptions {
     platform: "node",
     target: "node20",
     external: ["libsql"],
+    plugins: [unusedModels],
     banner: folder.startsWith("apps/") ? { js } : {},
   };
 }

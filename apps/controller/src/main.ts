@@ -5,6 +5,9 @@ import packageJson from "../package.json" with { type: "json" };
 import { runController } from "./controller.ts";
 import { features } from "./features.ts";
 import { addFlags, type Flags } from "./flags.ts";
+import { keepHeapSmall } from "./heap.ts";
+
+keepHeapSmall();
 
 const program: Command = new Command("berth-controller")
   .description("Keeps a cluster true to its pools, reservations, pins and claims.")

@@ -4,5 +4,5 @@ import { Reconciler } from "./reconciler.ts";
 /** Headless Services and host names for control-plane components. */
 export const discoveryFeature: Feature = {
   name: "discovery",
-  start: (context) => ({ lead: (term) => void new Reconciler(context, term) }),
+  start: (context) => ({ lead: (term) => new Reconciler(context, term).follow() }),
 };

@@ -44,22 +44,29 @@ export class Reconciler {
   readonly #services: Watch<Service>;
   readonly #made: Index<Service>;
   readonly #hosts: Hosts;
+  readonly #queue: Queue;
   readonly #rewrites = new Rewrites();
   #named: ReadonlySet<string> = new Set();
 
   constructor(context: Context, term: Term) {
-    const queue: Queue = term.queue("discovery", () => this.#pass());
-    const touched = (service?: string): void => {
-      if (service === undefined || this.#named.has(service)) queue.add("all");
-    };
+    this.#queue = term.queue("discovery", () => this.#pass());
     this.#context = context;
     this.#term = term;
-    this.#hosts = new Hosts(context, term.signal, touched);
+    this.#hosts = new Hosts(context, term.signal, (service) => this.#touched(service));
     this.#discoveries = context.watches.of(discoveries);
     this.#services = context.watches.of(services);
     this.#made = this.#services.index((service) => (makerOf(service) ? ["made"] : []), term.signal);
-    this.#discoveries.onChange(() => touched(), term.signal);
-    this.#services.onChange((key, now) => touched(now && makerOf(now) ? undefined : key), term.signal);
+  }
+
+  follow(): void {
+    const { signal } = this.#term;
+    this.#discoveries.onChange(() => this.#touched(), signal);
+    this.#services.onChange((key, now) => this.#touched(now && makerOf(now) ? undefined : key), signal);
+  }
+
+  /** A change to a Service that no Discovery names costs no pass. */
+  #touched(service?: string): void {
+    if (service === undefined || this.#named.has(service)) this.#queue.add("all");
   }
 
   async #pass(): Promise<Outcome> {

@@ -88,8 +88,10 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
     const { connection, log } = this.#context;
     const { name, resourceVersion } = node.metadata;
     const patch = { metadata: { resourceVersion }, spec: { podCIDR: podCIDRs[0], podCIDRs } };
+    // This form of patch costs the API server least.
+    const write = connection.strategicPatch(nodes, { name }, patch, { fieldValidation: "Ignore" });
     // If the Node has changed or gone, the watch brings it back here. Whatever happens, the claim stays.
-    const written = await unless(connection.mergePatch(nodes, { name }, patch), 404, 409);
+    const written = await unless(write, 404, 409);
     if (written) log.info({ node: name, podCIDRs }, "gave pod CIDRs");
   }
 

@@ -212,7 +212,9 @@ describeCluster(
           `.:${port} {\n  bind 127.0.0.1\n  hosts hosts k8s.local\n}\n`,
         );
         const coreDns = new Child(await toolPath("coredns"), ["-conf", "Corefile"], { cwd: folder });
-        onTestFinished(async () => void (await coreDns.kill()));
+        onTestFinished(async () => {
+          await coreDns.kill();
+        });
         const resolver = new Resolver({ timeout: 500, tries: 2 });
         resolver.setServers([`127.0.0.1:${port}`]);
         await until(async () => (await resolver.resolve4(api)).toSorted()).toEqual(["10.0.0.10", "10.0.0.2"]);
