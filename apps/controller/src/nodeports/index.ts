@@ -79,7 +79,11 @@ export const nodePortsFeature: Feature<RangeFlags> = {
       async lead(term) {
         // A view from before this term could drop ports that the last leader held.
         await Promise.all([ledger.refresh(), services.whenSynced(term.signal)]);
-        void new Leader(context, term, observer, { moves, notReady });
+        new Leader(context, term, observer, { moves, notReady }).follow(
+          observer,
+          context.namespace,
+          term.signal,
+        );
       },
       whyNotReady: () => (services.synced ? undefined : "The cluster's Services have not been read yet."),
     };

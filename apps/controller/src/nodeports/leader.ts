@@ -45,11 +45,15 @@ export class Leader {
       problemOf: (keeper: Keeper) => this.#problemOf(keeper),
     };
     this.#reporter = new Reporter(context, term, observer, progress, metrics.notReady);
+  }
 
-    observer.onTouch((touch) => this.#spread(touch), term.signal);
+  /** Queues all that there is now, and then each change. */
+  follow(observer: Observer, holdNamespace: string, signal: AbortSignal): void {
+    const { state } = observer;
+    observer.onTouch((touch) => this.#spread(touch), signal);
     this.#spread({ ports: [...state.keptPorts()], services: [...state.services()].map(({ key }) => key) });
     for (const service of observer.services.values()) {
-      if (isHold(service, context.namespace)) this.#holder.consider(blockNamed(service.metadata.name)!.first);
+      if (isHold(service, holdNamespace)) this.#holder.consider(blockNamed(service.metadata.name)!.first);
     }
     for (const kind of Object.keys(ruleKinds) as Rule["kind"][]) {
       for (const name of observer.rules.watchOf(kind).keys()) this.#reporter.consider(`${kind}/${name}`);

@@ -128,9 +128,9 @@ export class Stage {
   async fill(prefix: string) {
     const made: Service[] = [];
     for (;;) {
-      const one = await this.create(`${prefix}-${made.length}`).catch(
-        (error) => void expect(error.message).toContain("range is full"),
-      );
+      const one = await this.create(`${prefix}-${made.length}`).catch((error) => {
+        expect(error.message).toContain("range is full");
+      });
       if (!one) return made.flatMap((each) => nodePortUses(each).map(({ value }) => value));
       made.push(one);
     }
