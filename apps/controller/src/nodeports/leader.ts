@@ -74,8 +74,10 @@ export class Leader {
       for (const pool of state.poolsOf(key.slice(0, key.indexOf("/")))) keepers.add(pool);
     }
 
-    if (typeof cause === "object") this.#holder.consider(cause.first);
-    else {
+    if (typeof cause === "object") {
+      // A failed attempt locks and unlocks its hold, which must not cut its own back-off short.
+      if (ports.length > 0 || !this.#holder.problemWith(cause.first)) this.#holder.consider(cause.first);
+    } else {
       for (const port of ports) {
         const isOfNote: boolean =
           state.keepersOn(port).length > 0 || state.isHeld(port) || !!state.handOver(port);

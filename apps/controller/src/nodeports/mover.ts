@@ -36,33 +36,43 @@ export class Mover {
   readonly #queue: Queue;
   /** When each Service that is to move was first and last found so. */
   readonly #due = new Map<string, { readonly first: number; readonly last: number }>();
+  /** The version of each Service whose last turn failed. A failed move touches holds, and must not wake itself. */
+  readonly #failed = new Map<string, string | undefined>();
 
   constructor(context: Context, term: Term, observer: Observer, listener: MoverListener) {
     this.#context = context;
     this.#observer = observer;
     this.#listener = listener;
     this.#executor = new Executor(context.connection, observer.holds, context.events);
-    this.#queue = term.queue("node-port-moves", async (key) => {
-      const afterMs: number = this.#restLeft(key);
-      if (afterMs > 0) return { afterMs };
-      let failure: unknown;
-      try {
-        await observer.current(term.signal);
-        return await this.#mend(key);
-      } catch (error) {
-        this.#learnFrom((failure = error));
-        throw error;
-      } finally {
-        this.#due.delete(key);
-        listener.handled(key, failure);
-      }
-    });
+    this.#queue = term.queue(
+      "node-port-moves",
+      async (key) => {
+        const afterMs: number = this.#restLeft(key);
+        if (afterMs > 0) return { afterMs };
+        const version: string | undefined = observer.state.service(key)?.resourceVersion;
+        let failure: unknown;
+        try {
+          await observer.current(term.signal);
+          const outcome: Outcome = await this.#mend(key);
+          this.#failed.delete(key);
+          return outcome;
+        } catch (error) {
+          this.#failed.set(key, version);
+          this.#learnFrom((failure = error));
+          throw error;
+        } finally {
+          this.#due.delete(key);
+          listener.handled(key, failure);
+        }
+      },
+      { backoff: { firstMs: 50, longestMs: 5000 } },
+    );
   }
 
   /** Queues a Service if there is anything against it. */
   consider(key: string): void {
     const service: ServicePorts | undefined = this.#observer.state.service(key);
-    if (!service) return;
+    if (!service || this.#failed.get(key) === service.resourceVersion) return;
     const objections: Objection[] = objectionsTo(this.#observer.state, service);
     const now: number = performance.now();
     if (objections.some(({ obstacle }) => !obstacle))

@@ -112,7 +112,9 @@ export class Stage {
       const found = readyCondition(object);
       return found?.observedGeneration === object.metadata.generation ? found : undefined;
     };
-    await until(condition).toMatchObject({ reason });
+    await until(() => condition().then((found) => `${found?.reason}: ${found?.message}`)).toMatch(
+      `${reason}: `,
+    );
     return (await condition())!.message!;
   }
 

@@ -108,7 +108,7 @@ describeCluster(
           if (!made) continue;
           got.push(nodePortsOf(made)[0]!);
           // It stays long enough to be in an owner's way, and for Berth to have to move it.
-          while (running && nodePortsOf(await stage.get(`${namespace}/${made.metadata.name}`))[0]! < 30_100)
+          while (nodePortsOf(await stage.get(`${namespace}/${made.metadata.name}`))[0]! < 30_100)
             await sleep(20);
           await stage.api.delete(services, made.metadata);
         }

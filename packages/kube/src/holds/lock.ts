@@ -8,7 +8,7 @@ import { type Service, services } from "../objects/index.ts";
 export const lockAnnotation = "berth.dev/hold-writer";
 
 /** A lock that has not moved for this long belongs to a writer that is gone. No clocks are compared. */
-const abandonedAfterMs = 2000;
+const abandonedAfterMs = 5000;
 
 export function lockHolder(hold: Service | undefined): string | undefined {
   return hold?.metadata.annotations?.[lockAnnotation];
@@ -22,16 +22,22 @@ export function lock(connection: Connection, { metadata }: Service, writer: stri
   return connection.mergePatch(services, metadata, patch);
 }
 
-/** Returns the hold once it has changed, or `locked` itself if its lock is abandoned. */
+/** A hold is made locked and empty: a create that loses to another has its ports for a moment, in their owner's way. */
+export function locked(hold: Service, writer: string): Service {
+  const annotations = { ...hold.metadata.annotations, [lockAnnotation]: writer };
+  return { ...hold, metadata: { ...hold.metadata, annotations } };
+}
+
+/** Returns the hold once it has changed, or `taken` itself if its lock is abandoned. */
 export async function outwait(
-  locked: Service,
+  taken: Service,
   read: () => Promise<Service | undefined>,
 ): Promise<Service | undefined> {
   const start: number = performance.now();
   for (let waited = 0; waited < abandonedAfterMs; waited = performance.now() - start) {
     await sleep(2 + waited / 10);
     const current: Service | undefined = await read();
-    if (current?.metadata.resourceVersion !== locked.metadata.resourceVersion) return current;
+    if (current?.metadata.resourceVersion !== taken.metadata.resourceVersion) return current;
   }
-  return locked;
+  return taken;
 }

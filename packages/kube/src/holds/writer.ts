@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { BerthError } from "@berth/core/errors";
 import { Batcher, type LedgerReader } from "@berth/core/ledger";
 import { type Hold, holdVersion, readHold } from "@berth/core/nodeports";
 import { type Connection, hasStatus, type KubeError, unless } from "../connection/index.ts";
 import { keyOf, namespaces, type Ref, type Service, services } from "../objects/index.ts";
 import { type Draft, draftOf, type Edit, type Refusals } from "./draft.ts";
-import { lock, lockHolder, outwait } from "./lock.ts";
+import { lock, locked, lockHolder, outwait } from "./lock.ts";
 import { holdManifest, isUpToDate } from "./manifest.ts";
 
 export interface HoldsOptions {
@@ -26,8 +25,6 @@ interface Revision {
 }
 
 const givingUpAfterMs = 15_000;
-/** A rival that is creating the same hold takes its ports before the hold shows. These waits give it time to. */
-const patienceMs: readonly number[] = [10, 30, 90, 180];
 const empty: Hold = { version: holdVersion, sequence: 0, ports: new Set(), handOvers: new Map() };
 
 function refusedPort(error: KubeError, wanted: Service | undefined): number | undefined {
@@ -65,7 +62,6 @@ export class HoldWriter {
     const { cache } = this.#options;
     const writer: string = randomUUID();
     const refusals = new Map<number, KubeError>();
-    const waits: number[] = [...patienceMs];
     let isCached: boolean = cache !== undefined;
     let current: Service | undefined = cache ? cache.get(this.#ref) : await this.#read();
 
@@ -78,13 +74,20 @@ export class HoldWriter {
         continue;
       }
       if (current && holder && holder !== writer) {
-        const locked: Service = current;
-        current = await outwait(locked, () => this.#readIfChanged(locked));
-        if (current !== locked) continue;
+        const taken: Service = current;
+        current = await outwait(taken, () => this.#readIfChanged(taken));
+        if (current !== taken) continue;
       }
       try {
-        if (current && wanted && changesPorts && holder !== writer && !this.#connection.dryRun) {
-          current = await lock(this.#connection, current, writer);
+        if (wanted && changesPorts && holder !== writer && !this.#connection.dryRun) {
+          current = await (current
+            ? lock(this.#connection, current, writer)
+            : this.#create(
+                locked(
+                  holdManifest(this.#ref, { ...empty, sequence: readHold(wanted).sequence }, undefined),
+                  writer,
+                ),
+              ));
           continue;
         }
         await this.#write(current, wanted);
@@ -93,14 +96,9 @@ export class HoldWriter {
         if (!hasStatus(error, 404, 409, 422) || (error.status === 404 && !current)) throw error;
         const port: number | undefined = refusedPort(error, wanted);
         if (port === undefined && error.status === 422 && !isCached) throw error;
-        const mayBeRival: boolean =
-          port !== undefined && !current && isAllocated(error) && !this.#isUsed(port);
-        const wait: number | undefined = mayBeRival ? waits.shift() : undefined;
-        if (wait) await sleep(wait);
         const before: string | undefined = current?.metadata.resourceVersion;
         current = await this.#read();
-        if (port !== undefined && !wait && current?.metadata.resourceVersion === before)
-          refusals.set(port, error);
+        if (port !== undefined && current?.metadata.resourceVersion === before) refusals.set(port, error);
       }
     }
     throw new BerthError("unavailable", `Others keep changing the hold ${keyOf(this.#ref)}. Try again.`, {
@@ -140,9 +138,14 @@ export class HoldWriter {
       const { uid, resourceVersion } = current!.metadata;
       return connection.delete(services, this.#ref, { uid, resourceVersion });
     }
-    if (current) return connection.replace(services, wanted);
+    return current ? connection.replace(services, wanted) : this.#create(wanted);
+  }
+
+  async #create(wanted: Service): Promise<Service> {
+    const connection: Connection = this.#connection;
     if (!this.#options.ledger) {
-      if (await unless(connection.create(services, wanted), 404)) return;
+      const created: Service | undefined = await unless(connection.create(services, wanted), 404);
+      if (created) return created;
       await unless(connection.create(namespaces, { metadata: { name: this.#options.namespace } }), 409);
     }
     return connection.create(services, wanted);
@@ -159,9 +162,5 @@ export class HoldWriter {
       bigint,
     ];
     return seen >= since ? cached : this.#read();
-  }
-
-  #isUsed(port: number): boolean {
-    return this.#options.ledger?.view.holders("NodePort", port).some(({ by }) => by === "use") ?? false;
   }
 }
