@@ -1,4 +1,4 @@
-/** Berth's promises. */
+/** Berth's promises, as docs/concepts.md numbers them. */
 export const promises = {
   1: "No value has two holders",
   2: "An acknowledged claim is durable",

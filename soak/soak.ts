@@ -38,6 +38,8 @@ export class Soak {
   /** How often each has been inflicted. */
   readonly faults: Record<string, number> = {};
   rounds = 0;
+  /** The longest wait for claims to be granted again, and for the cluster to settle after the faults. */
+  readonly longestMs = { service: 0, settling: 0 };
   readonly #stage: Stage;
   readonly #seed: string;
 
@@ -112,7 +114,13 @@ export class Soak {
   /** A fault that meets no work proves nothing. */
   async #progress(): Promise<void> {
     const target: number = this.traffic.granted + 60;
-    await eventually("claims to be granted again", () => this.traffic.granted >= target, recoveryMs);
+    await this.#await("service", () => this.traffic.granted >= target);
+  }
+
+  async #await(what: keyof Soak["longestMs"], isOver: () => boolean | Promise<boolean>): Promise<void> {
+    const start: number = performance.now();
+    await eventually(what, isOver, recoveryMs);
+    this.longestMs[what] = Math.max(this.longestMs[what], Math.round(performance.now() - start));
   }
 
   /** The breaches that no wait can undo. */
@@ -133,20 +141,16 @@ export class Soak {
     if (this.#witnessed().length > 0) return this.#witnessed();
 
     let unsettled: Breach[] = [];
-    await eventually(
-      "the cluster to settle",
-      async () => {
-        const checks: Promise<Breach[]>[] = [
-          checkSettled(stage, this.tenants),
-          ...stories.map((story) => story.check()),
-        ];
-        unsettled = (await Promise.all(checks)).flat();
-        if (unsettled.length === 0) unsettled = await checkIdle(stage);
-        else await pause(400);
-        return unsettled.length === 0;
-      },
-      recoveryMs,
-    ).catch((error: unknown) => {
+    await this.#await("settling", async () => {
+      const checks: Promise<Breach[]>[] = [
+        checkSettled(stage, this.tenants),
+        ...stories.map((story) => story.check()),
+      ];
+      unsettled = (await Promise.all(checks)).flat();
+      if (unsettled.length === 0) unsettled = await checkIdle(stage);
+      else await pause(400);
+      return unsettled.length === 0;
+    }).catch((error: unknown) => {
       if (unsettled.length === 0) throw error;
     });
     if (unsettled.length > 0) return unsettled;

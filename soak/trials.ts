@@ -40,9 +40,10 @@ async function* withLedgerDamaged(stage: Stage, round: number): AsyncIterable<Br
     if (body.code !== "damaged")
       yield { promise: 8, message: `A claim got ${status} ${JSON.stringify(body)}.` };
   }
-  if (!backup) return void (await connection.mergePatch(configMaps, head, { data: { format: "1" } }));
-  const { code, stderr } = await berth(["import", "--kubeconfig", kubeconfig], { input: backup.stdout });
-  if (code !== 0) yield { promise: 8, message: `The import failed: ${stderr}` };
+  if (backup) {
+    const { code, stderr } = await berth(["import", "--kubeconfig", kubeconfig], { input: backup.stdout });
+    if (code !== 0) yield { promise: 8, message: `The import failed: ${stderr}` };
+  } else await connection.mergePatch(configMaps, head, { data: { format: "1" } });
 }
 
 async function* whenRefused(stage: Stage): AsyncIterable<Breach> {

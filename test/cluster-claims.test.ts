@@ -37,7 +37,7 @@ describeCluster("Berth on a cluster", () => {
     await plane.connection.delete(claims, refOf(key));
     await eventually(`${key} to go`, async () => !(await plane.connection.get(claims, refOf(key))));
   };
-  const withoutController = async (work: () => Promise<void>) => {
+  const withoutController = async (work: () => Promise<unknown>) => {
     await site.controllers[0]!.stop();
     await work().finally(() => site.controllers[0]!.start());
   };
@@ -87,8 +87,8 @@ describeCluster("Berth on a cluster", () => {
       expect((await site.reason(pools, "edited", "Invalid")).message).toMatch(
         /spec\.ranges\[0\].*last accepted version stays/,
       );
-      await withoutController(
-        async () => void (await plane.connection.apply(pools, resource("Pool", "edited", port("1990-2109")))),
+      await withoutController(() =>
+        plane.connection.apply(pools, resource("Pool", "edited", port("1990-2109"))),
       );
       expect((await site.reason(pools, "edited", "Overlap")).message).toContain("Pool edited overlaps pool");
       expect((await site.claim("team-a/edited", { pool: "edited" })).values).toEqual([2100]);
@@ -198,7 +198,9 @@ describeCluster("Berth on a cluster", () => {
       const ask = () => site.claim("team-a/freed", { pool: "node-ports", value: 31_080 }, second());
       // With the other away, the replica behind the proxy is the one that decides.
       await site.apis[0]!.stop();
-      onTestFinished(async () => void (await site.apis[0]!.start()));
+      onTestFinished(async () => {
+        await site.apis[0]!.start();
+      });
       await plane.connection.create(services, nodePortService("team-b/leaving", { http: 31_080 }));
       await eventually("the Service to be named", async () =>
         String((await ask()).body.detail).includes("team-b/leaving"),
@@ -300,7 +302,7 @@ describeCluster("Berth on a cluster", () => {
       await apply("team-a/long", { requests, ttlSeconds: 600 });
       const { expiresAt } = (await site.reason(claims, "team-a/long", "Allocated")).status!;
       expect((await site.reason(claims, "team-a/brief", "Expired")).status!.allocations).toBeUndefined();
-      await withoutController(async () => void (await apply("team-a/after", { requests })));
+      await withoutController(() => apply("team-a/after", { requests }));
       await granted("team-a/after");
       expect([
         (await site.get("team-a/brief")).status,

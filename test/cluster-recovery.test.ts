@@ -50,7 +50,7 @@ describeCluster("Berth after a mishap", () => {
     "a replica answers 503 while its requests are %s, and recovers",
     async (type) => {
       const heal = proxy.add(() => ({ type }));
-      onTestFinished(() => void heal());
+      onTestFinished(heal);
       proxy.cutConnections();
       const replies = await Promise.all([
         site.claim(`a/${type}`, { pool: "bulk" }),

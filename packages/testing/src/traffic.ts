@@ -129,8 +129,8 @@ export class Traffic {
     } else if (names.length > dice.between(0, claimsEach - 1)) {
       // The first name is kept to the end, so that something acknowledged early must outlive every fault.
       const index: number = dice.between(Math.min(1, names.length - 1), names.length - 1);
-      if (index === 0) return void (await this.#insist(dice, "get", names[0]!));
-      if ((await this.#insist(dice, "release", names[index]!)).is === "released") names.splice(index, 1);
+      if (index === 0) await this.#insist(dice, "get", names[0]!);
+      else if ((await this.#insist(dice, "release", names[index]!)).is === "released") names.splice(index, 1);
     } else {
       const name = `${dice.pick(namespaces)}/claim-${this.#names++}`;
       this.#specs.set(name, spec(dice));
