@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { resource } from "@berth/testing/builders";
 import { scratchFolder } from "@berth/testing/child";
 import { describeWithPrograms } from "@berth/testing/describe-cluster";
+import { GitRepository } from "@berth/testing/git-repository";
 import { reservePort } from "@berth/testing/ports";
 import { type Server, startApi } from "@berth/testing/programs";
 import { onPath } from "@berth/testing/tools";
@@ -12,9 +13,10 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 const tokens = { all: "all-".repeat(8), a: "team-a-".repeat(5) };
 const markup = '<img src="x" onerror="document.title=1"> & <b>bold</b>';
 
-describeWithPrograms("the web page", ["chromium"], () => {
+describeWithPrograms("the web page", ["chromium", "git"], () => {
   let api: Server;
   let browser: Browser;
+  let repository: GitRepository;
 
   const call = (method: string, path: string, body?: object) =>
     fetch(`${api.url}/v1/${path}`, {
@@ -31,6 +33,7 @@ describeWithPrograms("the web page", ["chromium"], () => {
 
   beforeAll(async () => {
     const folder = scratchFolder();
+    repository = await GitRepository.create();
     const file = (name: string, content: unknown) => (
       writeFileSync(join(folder, name), JSON.stringify(content)),
       join(folder, name)
@@ -38,6 +41,11 @@ describeWithPrograms("the web page", ["chromium"], () => {
     const items = [
       resource("Pool", "node-ports", { type: "NodePort", ranges: ["30000-32767"] }),
       resource("Pool", "six", { type: "Address", ranges: ["2001:db8::/64"] }),
+      resource("Pool", "tcp", {
+        type: "Port",
+        ranges: ["50000-50099"],
+        forward: { git: { url: repository.url, path: repository.path } },
+      }),
       resource("Pool", "tiny", { type: "Port", ranges: [80] }),
       resource("Reservation", "vpn", { type: "NodePort", values: [30_500], reason: markup }),
       resource("Pin", "gateway", {
@@ -168,6 +176,26 @@ describeWithPrograms("the web page", ["chromium"], () => {
     await dialog.locator(".danger").click();
     await cell(page, "31234: free").waitFor();
     expect((await call("GET", "namespaces/a/claims/web")).status).toBe(404);
+  });
+
+  it("adds and releases a forward, and shows a hand-written one as used", async () => {
+    const page = await open(tokens.all);
+    const dialog = page.locator("dialog");
+    await page.locator("nav").getByText("tcp").click();
+    await page.locator("#tab-Claims").press("ArrowRight");
+    await page.getByText("New forward").click();
+    for (const [name, text] of Object.entries({ name: "db", service: "postgres", targetPort: "5432" })) {
+      await dialog.locator(`[name=${name}]`).fill(text);
+    }
+    await page.keyboard.press("Enter");
+    await shows(page.locator("tbody"), "postgres:5432 TCP");
+    await cell(page, "50001: used").waitFor();
+    expect(await repository.read()).toContain("default/postgres:5432");
+
+    await page.locator('[aria-label="Release default/db"]').click();
+    await dialog.locator(".danger").click();
+    await shows(page.getByRole("tabpanel"), "No forwards.");
+    expect(await repository.read()).not.toContain("postgres");
   });
 
   it("follows others' changes, also after a restart, and does not hold up the shutdown", async () => {

@@ -29,7 +29,7 @@ interface Props<Item> {
 }
 
 const pageSize = 25;
-const valuesListed = 6;
+const valuesListed = 4;
 
 function valuesOf({ allocations }: ClaimBody): (number | string)[] {
   return allocations.flatMap(({ values }) => values);

@@ -34,7 +34,9 @@ function paint(cell: MapCell): { class: string; style?: { background: string } }
   const marked: string = cell.marked ? " marked" : "";
   if (present.length === 1) return { class: `${present[0]}${marked}` };
   const total: number = present.reduce((sum, state) => sum + Number(cell[state]), 0);
-  const shares: number[] = present.map((state) => Math.max(leastShare, Number(cell[state]) / total));
+  const shares: number[] = present.map((state) =>
+    Math.max(state === "excluded" ? 0 : leastShare, Number(cell[state]) / total),
+  );
   const whole: number = shares.reduce((sum, share) => sum + share);
   let edge = 0;
   const stops: string[] = present.map(

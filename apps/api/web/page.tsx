@@ -59,7 +59,9 @@ function Workspace({ question, ask }: { question?: Question; ask: (value: string
           />
         )}
         {data && !pool && (
-          <p class="card empty">There are no pools yet. Apply a Pool, and it appears here.</p>
+          <p class="card empty">
+            There are no pools yet. To see a map of the node ports, apply a NodePort Pool over their range.
+          </p>
         )}
         <Records pools={pools} pool={pool} ask={ask} />
       </main>
