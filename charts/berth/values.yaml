@@ -12,7 +12,9 @@ observeOnly: false
 bootstrap:
   apiServer: ""
 
-# Each of these gives Berth the rights for one feature. Node ports and claims need none of them.
+# Each of these gives Berth the rights for one feature. Ports and node ports need none of them.
+addressPools:
+  enabled: false
 loadBalancers:
   enabled: false
 podCIDRs:

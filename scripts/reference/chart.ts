@@ -43,6 +43,9 @@ export const chartValues: TSchema = group({
         "The API server's own `HOST:PORT`. The controller then starts before there is a pod network.",
     }),
   }),
+  addressPools: group({
+    enabled: flag("Rights for Address and Subnet pools: read Nodes and ServiceCIDRs. The next two imply it."),
+  }),
   loadBalancers: group({
     enabled: flag("Rights for load-balancer addresses: write Services' status, read Nodes."),
   }),

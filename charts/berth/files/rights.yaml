@@ -43,14 +43,16 @@ webhook:
   # Whether a refusal may name the holder.
   - {for: [controller], in: cluster, group: authorization.k8s.io, resources: [subjectaccessreviews], verbs: [create]}
 
-loadBalancers:
-  - {for: [controller], in: cluster, resources: [services/status], verbs: [patch]}
+# An Address or Subnet pool is first checked against what the cluster itself uses.
+addressPools:
   - {for: [controller], in: cluster, resources: [nodes], verbs: [get, list, watch]}
   - {for: [controller], in: cluster, group: networking.k8s.io, resources: [servicecidrs], verbs: [list, watch]}
 
+loadBalancers:
+  - {for: [controller], in: cluster, resources: [services/status], verbs: [patch]}
+
 podCIDRs:
-  - {for: [controller], in: cluster, resources: [nodes], verbs: [get, list, watch, patch]}
-  - {for: [controller], in: cluster, group: networking.k8s.io, resources: [servicecidrs], verbs: [list, watch]}
+  - {for: [controller], in: cluster, resources: [nodes], verbs: [patch]}
 
 kopsHosts:
   - {for: [controller], in: kops, group: kops.k8s.io, resources: [hosts], verbs: [get, list, watch]}

@@ -3,6 +3,7 @@
 {{- $on := dict
   "always" true
   "webhook" (include "berth.hasWebhook" .)
+  "addressPools" (or $values.addressPools.enabled $values.loadBalancers.enabled $values.podCIDRs.enabled)
   "loadBalancers" $values.loadBalancers.enabled
   "podCIDRs" $values.podCIDRs.enabled
   "kopsHosts" (and $values.podCIDRs.enabled $values.podCIDRs.kopsHosts)
