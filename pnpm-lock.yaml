@@ -218,6 +218,9 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
+      typebox:
+        specifier: ^1.4.9
+        version: 1.4.9
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

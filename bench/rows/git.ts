@@ -4,7 +4,7 @@ import { resource } from "@berth/testing/builders";
 import { GitRepository, handWrittenRelease } from "@berth/testing/git-repository";
 import { type Server, startApi } from "@berth/testing/programs";
 import { execFileSync } from "node:child_process";
-import { clients, drive } from "../load.ts";
+import { type Call, clients, drive } from "../load.ts";
 import { type Comparison, elapsed, median, type Row } from "../row.ts";
 
 const forwards = 100;
@@ -50,7 +50,7 @@ async function compare(entries: number): Promise<Comparison> {
       peer.push(
         forwards / ((await elapsed(() => (text = oneByOne(theirs, text, 40_000 + round * forwards)))) / 1000),
       );
-      const call = (n: number) => ({
+      const call = (n: number): Call => ({
         method: "PUT",
         path: `/v1/namespaces/team-a/forwards/f${round}-${n}`,
         body,
