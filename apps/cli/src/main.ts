@@ -11,13 +11,21 @@ function exitCodeOf(error: unknown): number {
     : 2;
 }
 
+/** kubectl also takes -o=json, whose value commander would read as "=json". */
+function splitShortFlags(words: readonly string[]): string[] {
+  const end: number = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.flatMap((word, at) =>
+    at < end && /^-[a-z]=/.test(word) ? [word.slice(0, 2), word.slice(3)] : word,
+  );
+}
+
 // A reader such as `head` may leave before all is written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
 try {
-  await createProgram().parseAsync();
+  await createProgram().parseAsync(splitShortFlags(process.argv));
 } catch (error) {
   if (!(error instanceof CommanderError)) console.error(`berth: ${messageOf(error)}`);
   process.exitCode = exitCodeOf(error);
