@@ -1,12 +1,24 @@
 // Runs a root npm script on a machine that has only Node and npm: fetches the pinned pnpm,
 // installs from the lockfile, then runs the task.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const { name: packageName, packageManager } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
+const {
+  name: packageName,
+  packageManager,
+  dependencies,
+} = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
 const [task, ...args] = process.argv.slice(2);
 
 const env = {
@@ -21,14 +33,16 @@ const env = {
   TURBO_NO_UPDATE_NOTIFIER: "1",
 };
 
-function pnpm(words, stdout = process.stdout) {
-  const { status } = spawnSync("npx", ["--yes", packageManager, ...words], {
+function run(program, words, stdout = process.stdout) {
+  const { status } = spawnSync(program, words, {
     cwd: root,
     env,
     stdio: ["inherit", stdout, "inherit"],
   });
   if (status !== 0) process.exit(status ?? 1);
 }
+
+const pnpm = (words, stdout) => run("npx", ["--yes", packageManager, ...words], stdout);
 
 // Set-up talks on stderr, because `npm pack` prints its result on stdout.
 const install = () =>
@@ -71,6 +85,10 @@ function unlinkDestination() {
   if (!existsSync(destination) || realpathSync(destination) !== realpathSync(root)) return;
   unlinkSync(destination);
   mkdirSync(destination);
+  // The link took the place of the dependencies that the outer install had already unpacked there.
+  writeFileSync(join(destination, "package.json"), JSON.stringify({ dependencies }));
+  const words = ["install", "--prefix", destination, "--no-package-lock", "--no-audit", "--no-fund"];
+  run("npm", words, process.stderr);
 }
 
 if (task === "prepare") {

@@ -85,7 +85,7 @@ describeWithPrograms("installing", ["git", "npm"], () => {
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{"type": "module"}');
     writeFileSync(join(project, "main.ts"), source);
-    await npm(project, "install", spec);
+    await npm(project, "install", "--allow-git=all", spec);
     const types = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
     const flags = ["--strict", "--module", "nodenext", "--target", "es2023", ...types];
     expect(
@@ -122,7 +122,7 @@ describeWithPrograms("installing", ["git", "npm"], () => {
     const url = `git+${pathToFileURL(clone).href}`;
     await npm(folder, "install", "--global", "--prefix", prefix("git"), "--allow-git=all", url);
     await doTheMainJob("git");
-    const { printed } = await use(join(prefix("git"), "lib/node_modules/berth"), allocate("berth"));
+    const { printed } = await use(url, allocate("berth"));
     expect(printed).toBe("30000 192.0.2.1\n");
   });
 
