@@ -4,6 +4,7 @@ import {
   admit,
   type Application,
   type Approval,
+  holdNameOf,
   type NodePortState,
   readService,
 } from "@berth/core/nodeports";
@@ -67,6 +68,11 @@ export class Admitter {
     const timeLeft = (): AbortSignal =>
       AbortSignal.timeout(Math.max(0, Math.ceil(deadline - performance.now())));
     let isFresh = false;
+    const freshen = async (ports: readonly number[]): Promise<void> => {
+      await this.#freshen(service.namespace, ports, timeLeft());
+      isFresh = true;
+      lost.clear();
+    };
     for (let round = 0; performance.now() < deadline;) {
       const admission: Admission = admit(state, { ...application, lost });
       if ("refusal" in admission) {
@@ -80,9 +86,12 @@ export class Admitter {
             message: await messageFor(this.#context.connection, request, admission.refusal),
           };
         }
-        await this.#freshen(service.namespace, admission.holder, timeLeft());
-        isFresh = true;
-        lost.clear();
+        const { value } = admission.refusal.details;
+        await freshen(typeof value === "number" ? [value] : []);
+        continue;
+      }
+      if (admission.withheld.length > 0 && !isFresh) {
+        await freshen(admission.withheld);
         continue;
       }
       const due: number[] = request.dryRun ? [] : admission.kept.filter((port) => !won.has(port));
@@ -121,21 +130,24 @@ export class Admitter {
     });
   }
 
-  /** Brings all that a refusal can rest on up to the time of the request. */
-  async #freshen(namespace: string, holder: string | undefined, signal: AbortSignal): Promise<void> {
-    const { connection, ledger } = this.#context;
+  /** Brings all that stands between a Service and these ports, or its pool, up to the time of the request. */
+  async #freshen(namespace: string, ports: readonly number[], signal: AbortSignal): Promise<void> {
+    const { connection, ledger, namespace: holdNamespace } = this.#context;
     const { state, range, services: watch } = this.#observer;
     const isTeam: boolean = state.poolsOf(namespace).length > 0;
-    const known: string[] = [...(isTeam ? state.residents(namespace) : []), ...(holder ? [holder] : [])];
+    const holders = new Set(
+      ports.flatMap((port) => [...state.users(port), `${holdNamespace}/${holdNameOf(port)}`]),
+    );
+    const known: string[] = [...(isTeam ? state.residents(namespace) : []), ...holders];
     const before = new Map(known.map((key) => [key, watch.get(key)?.metadata.resourceVersion]));
-    const [team, other] = await Promise.all([
+    const [team, others] = await Promise.all([
       isTeam ? connection.list(services, { namespace, metadataOnly: true, signal }) : [],
-      holder ? connection.get(services, refOf(holder), { signal }) : undefined,
+      Promise.all([...holders].map((key) => connection.get(services, refOf(key), { signal }))),
       ledger.refresh(),
       range.get(),
       this.#observer.namespaces && this.#readNamespace(namespace),
     ]);
-    const stored: Service[] = other ? [...team, other] : team;
+    const stored: Service[] = [...team, ...others.filter((each) => each !== undefined)];
     const versions = new Map(stored.map(({ metadata }) => [keyOf(metadata), metadata.resourceVersion!]));
     for (const version of versions.values()) await watch.reached(version, signal);
     // A deletion leaves no version to wait for.

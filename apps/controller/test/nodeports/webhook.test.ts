@@ -120,30 +120,6 @@ describeCluster(
       };
     };
 
-    it("creates 100 pinned Services on the first try, in a nearly full range where a team is busy; without a team, on a retry", async () => {
-      const pinned = span(30_000, 100);
-      await stage.reserve("rest", ["30160-30399"]);
-      await team("team-a", ["30100-30139"]);
-      await pinAll(pinned);
-      let stop = churn("team-a");
-      await inTurns(pinned, 2, (port) => stage.create(`owner-${port}`, { http: port }));
-      const got = await stop();
-      expect(got.length).toBeGreaterThan(0);
-      expect(got.filter((port) => port < 30_100 || port > 30_139)).toEqual([]);
-
-      await inTurns(pinned, 8, (port) => stage.api.delete(services, ref(`owner-${port}`)));
-      await until(async () => (await stage.held()).slice(0, 100)).toEqual(pinned);
-      stop = churn("team-b");
-      await inTurns(pinned, 4, (port) =>
-        eventually(`${port} to be its owner's`, () => stage.create(`owner-${port}`, { http: port })),
-      );
-      await stop();
-      const all = (await stage.api.list(services, { namespace: "default" })).filter(({ metadata }) =>
-        metadata.name.startsWith("owner-"),
-      );
-      expect(all.flatMap(nodePortsOf)).toEqual(pinned);
-    }, 180_000);
-
     it("gives a pinned Service everything as it is created, named or not", async () => {
       await stage.pin(
         "lb",
@@ -432,10 +408,36 @@ describeCluster(
       await Promise.all([stage.create("web"), stage.create("team-a/app")]);
       expect((await stage.fill("filler")).filter((port) => port < 30_010)).toEqual([]);
 
-      await stage.servers[0]!.start();
+      await Promise.all(stage.servers.map((server) => server.start()));
+      await called();
       await until(() => stage.ports("web")).toEqual([30_000]);
       await until(async () => (await stage.ports("team-a/app"))[0]).toBeLessThan(30_010);
     });
+
+    // Last, because the API server can keep a port of a Service that is moved and deleted at once for minutes.
+    it("creates 100 pinned Services on the first try, in a nearly full range where a team is busy; without a team, on a retry", async () => {
+      const pinned = span(30_000, 100);
+      await stage.reserve("rest", ["30160-30399"]);
+      await team("team-a", ["30100-30139"]);
+      await pinAll(pinned);
+      let stop = churn("team-a");
+      await inTurns(pinned, 2, (port) => stage.create(`owner-${port}`, { http: port }));
+      const got = await stop();
+      expect(got.length).toBeGreaterThan(0);
+      expect(got.filter((port) => port < 30_100 || port > 30_139)).toEqual([]);
+
+      await inTurns(pinned, 8, (port) => stage.api.delete(services, ref(`owner-${port}`)));
+      await until(async () => (await stage.held()).slice(0, 100)).toEqual(pinned);
+      stop = churn("team-b");
+      await inTurns(pinned, 4, (port) =>
+        eventually(`${port} to be its owner's`, () => stage.create(`owner-${port}`, { http: port })),
+      );
+      await stop();
+      const all = (await stage.api.list(services, { namespace: "default" })).filter(({ metadata }) =>
+        metadata.name.startsWith("owner-"),
+      );
+      expect(all.flatMap(nodePortsOf)).toEqual(pinned);
+    }, 180_000);
   },
   ["helm"],
 );

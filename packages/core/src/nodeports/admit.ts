@@ -21,6 +21,8 @@ export interface Approval {
   readonly policy: Policy | undefined;
   /** Ports new to the Service that a hold may have. */
   readonly kept: readonly number[];
+  /** Ports that are meant for the Service, but not free for it. Repair gives them later. */
+  readonly withheld: readonly number[];
   readonly warnings: readonly string[];
 }
 
@@ -39,6 +41,7 @@ class Decision {
   readonly #application: Application;
   readonly #had: readonly number[];
   readonly #ports = new Map<Slot, number>();
+  readonly #withheld: number[] = [];
   readonly #warnings: string[] = [];
 
   constructor(state: NodePortState, application: Application) {
@@ -77,6 +80,7 @@ class Decision {
       ports: this.#ports,
       policy: policy === service.policy ? undefined : policy,
       kept,
+      withheld: this.#withheld,
       warnings: this.#warnings,
     };
   }
@@ -105,6 +109,7 @@ class Decision {
           : old.nodePort !== port,
       );
     if (isFree) this.#ports.set(slot, port);
+    else this.#withheld.push(port);
   }
 
   /** `picked` are the ports settled so far. Those that it gives up, or was already promised, are its own. */

@@ -10,8 +10,6 @@ import type { NodePortState } from "./state.ts";
 
 export interface Refusal {
   readonly refusal: BerthError;
-  /** The key of the Service that is in the way. */
-  readonly holder?: string | undefined;
 }
 
 interface Cause {
@@ -20,7 +18,6 @@ interface Cause {
   readonly text: string;
   /** What to say instead to those who may not see a namespace. */
   readonly concealed?: { readonly namespace: string; readonly text: string };
-  readonly holder?: string;
 }
 
 function keptFrom(keeper: Keeper): Cause {
@@ -72,7 +69,6 @@ function causeAgainst(
       code: "taken",
       text: `${kept}in use by Service ${holder}`,
       concealed: { ...concealed, text: kept + concealed.text },
-      holder,
     };
   }
   if (!keeper) {
@@ -111,12 +107,12 @@ export function refusalOfPort(
       ? "No other port is free for this Service: delete one that is not needed."
       : `Use ${free}, which is free, or name no port.`;
   const say = (text: string): string => `Node port ${value} in ${fieldOf(slot)} is ${text}. ${wayOut}`;
-  const { code, text, concealed, holder } = cause;
+  const { code, text, concealed } = cause;
   const details = {
     value,
     ...(concealed && { concealed: { namespace: concealed.namespace, message: say(concealed.text) } }),
   };
-  return { refusal: new BerthError(code, say(text), details), holder };
+  return { refusal: new BerthError(code, say(text), details) };
 }
 
 /** Why a Service's exclusive pools have no port for it. */
