@@ -7,7 +7,9 @@ import { describe, expect, it, onTestFinished } from "vitest";
 
 async function serve(...args: string[]) {
   const api = await startApi(args);
-  onTestFinished(async () => void (await api.kill()));
+  onTestFinished(async () => {
+    await api.kill();
+  });
   return { api, cli: (words: string) => berth([...words.split(" "), "--server", api.url]) };
 }
 

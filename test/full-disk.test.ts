@@ -16,7 +16,9 @@ it("refuses changes on a full disk, serves reads, and loses nothing", async ({ s
   writeFileSync(`${disk}/ballast`, Buffer.alloc(1_700_000));
 
   const api = await startApi(["--data", `${disk}/berth.db`]);
-  onTestFinished(async () => void (await api.kill()));
+  onTestFinished(async () => {
+    await api.kill();
+  });
   const claims = () => new BerthClient({ server: api.url, retries: 0 }).claims;
   const claim = (name: string) => claims().put("default", name, { requests: [{ pool: "ports" }] });
 

@@ -145,7 +145,7 @@ export function storeConformance(name: string, create: StoreFactory): void {
     it("gives no value twice to ledgers that share it", async () => {
       const open = await create();
       const ledgers: Ledger[] = [await Ledger.open(await open()), await Ledger.open(await open())];
-      onTestFinished(async () => void (await Promise.all(ledgers.map((ledger) => ledger.close()))));
+      for (const ledger of ledgers) onTestFinished(() => ledger.close());
       await ledgers[0]!.configure({
         pools: [{ name: "ports", spec: { type: "Port", ranges: ["1000-1119"] } }],
       });

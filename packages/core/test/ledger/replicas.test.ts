@@ -45,7 +45,7 @@ describe("ledgers that share a store", () => {
 
   it("relay claims and refusals to a writer, and void a batch that comes late", async () => {
     const writer = await setting({ p: ports("100") });
-    let late: RelayedBatch | undefined;
+    let late!: RelayedBatch;
     const send = vi.fn(async (batch: RelayedBatch) => overWire(await writer.ledger.serve(overWire(batch))));
     const follower = await writer.open({ relay: { send } });
     expect(await follower.claim("web", p)).toEqual([100]);
@@ -58,7 +58,7 @@ describe("ledgers that share a store", () => {
     });
     await follower.release("web");
     await follower.claim("web", p);
-    await expect(writer.ledger.serve(late!)).rejects.toMatchObject({ code: "unavailable" });
+    await expect(writer.ledger.serve(late)).rejects.toMatchObject({ code: "unavailable" });
     expect(await writer.get("web")).toBeDefined();
   });
 
