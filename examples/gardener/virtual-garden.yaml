@@ -1,5 +1,6 @@
 # For a cluster where the virtual garden's gateway stands in the place of istio-ingress. It may be applied beside
-# pins.yaml: of the two Pins on 30443 and 172.18.255.1, the one whose Service exists stands.
+# pins.yaml: of the two Pins on 30443 and 172.18.255.1, the one whose Service exists stands,
+# and the other reports Conflict.
 apiVersion: berth.dev/v1alpha1
 kind: Pin
 metadata:

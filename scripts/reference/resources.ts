@@ -32,6 +32,7 @@ const bounded: Record<keyof typeof limits, string> = {
   requestBytes: "Bytes in a request's body",
   requestsPerClaim: "Requests in a claim",
   valuesPerClaim: "Values in a claim",
+  valuesPerLedger: "Values in a ledger, claimed or waiting out `reuseAfterSeconds`",
   listEntries: "Entries in a list of ranges, values or namespaces",
   seconds: `Seconds in ${code("ttlSeconds")} and its like`,
   claimsPerPage: "Claims or forwards on a page",

@@ -10,6 +10,7 @@ export const errorCodes = {
   reserved: { status: 409, title: "The value is reserved or pinned" },
   exhausted: { status: 409, title: "The pool has too few free values" },
   "quota-exceeded": { status: 409, title: "The namespace has used its quota" },
+  "ledger-full": { status: 409, title: "The ledger holds as many values as it can" },
   draining: { status: 409, title: "The pool serves nobody new" },
   "name-in-use": { status: 409, title: "The name has other requests or another owner" },
   overlap: { status: 409, title: "Pools overlap" },

@@ -1,5 +1,5 @@
 import { drainingRefusal, exhaustedRefusal, rangeRefusal } from "../allocator/index.ts";
-import { servesNamespace } from "../resources/index.ts";
+import { limits, servesNamespace } from "../resources/index.ts";
 import { rangeOf, RangeSet, type Value } from "../values/index.ts";
 import type { Draft } from "./draft.ts";
 import type { Holding } from "./holdings.ts";
@@ -12,7 +12,14 @@ import {
   type Request,
   type Share,
 } from "./records.ts";
-import { askedTwice, namespaceNotAllowed, quotaExceeded, taken, unknownPool } from "./refusals.ts";
+import {
+  askedTwice,
+  ledgerFull,
+  namespaceNotAllowed,
+  quotaExceeded,
+  taken,
+  unknownPool,
+} from "./refusals.ts";
 import { fits, normalise } from "./requests.ts";
 import type { OpenPool } from "./rules.ts";
 
@@ -64,6 +71,7 @@ export class Assembly {
     requests.forEach(({ contiguous }, index) => contiguous && this.#pick(index));
     requests.forEach((_, index) => this.#pick(index));
 
+    if (this.#drawnFrom.length > 0 && state.holdings.recorded > limits.valuesPerLedger) throw ledgerFull();
     const { kind, namespace } = this.#claim;
     for (const { name, spec } of kind === "Node" ? [] : this.#drawnFrom) {
       if (spec.quota === undefined) continue;

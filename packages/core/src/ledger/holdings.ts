@@ -37,6 +37,8 @@ const none: readonly Holding[] = [];
 
 /** Who has each value, kept in step with the allocator's Spaces. */
 export class Holdings {
+  /** How many holdings the ledger records, which is all but the outside uses. */
+  recorded = 0;
   readonly #tables = new Map<ValueType, Table>();
 
   space(scope: Scope): Space {
@@ -56,6 +58,7 @@ export class Holdings {
     const { byValue, spaces } = this.#table(holding.of.type);
     const own: string = idOf(holding.of);
     for (const [id, space] of spaces) if (meet(id, own)) space.mark(value);
+    if (holding.by !== "use") this.recorded++;
     const others: Holding[] | undefined = byValue.get(value);
     if (others) others.push(holding);
     else byValue.set(value, [holding]);
@@ -66,12 +69,10 @@ export class Holdings {
     const own: string = idOf(of);
     for (const [id, space] of spaces) if (meet(id, own)) space.unmark(value);
     const holdings: Holding[] = byValue.get(value)!;
+    const index: number = holdings.findIndex((holding) => holding.of === of);
+    if (holdings[index]!.by !== "use") this.recorded--;
     if (holdings.length === 1) byValue.delete(value);
-    else
-      holdings.splice(
-        holdings.findIndex((holding) => holding.of === of),
-        1,
-      );
+    else holdings.splice(index, 1);
   }
 
   /** The holdings of exactly this value, in any back end. */

@@ -1,5 +1,6 @@
 // The wording of the ledger's refusals. Each names the value, the cause and the way out.
 import { BerthError } from "../errors/index.ts";
+import { limits } from "../resources/index.ts";
 import type { Value } from "../values/index.ts";
 import type { ClaimRecord, Configuration } from "./records.ts";
 import type { Holder } from "./view.ts";
@@ -61,6 +62,11 @@ export function namespaceNotAllowed(pool: string, namespace: string): BerthError
 export function quotaExceeded(pool: string, namespace: string, quota: number, total: number): BerthError {
   const message = `Namespace ${namespace} would hold ${total} values of pool ${pool}, whose quota is ${quota}. Release some, or have the quota raised.`;
   return new BerthError("quota-exceeded", message, { pool });
+}
+
+export function ledgerFull(): BerthError {
+  const message = `A ledger holds at most ${limits.valuesPerLedger} values, and this claim would pass that. Release some, and give the pools quotas.`;
+  return new BerthError("ledger-full", message);
 }
 
 export function ttlRequired(pool: string, most: number): BerthError {

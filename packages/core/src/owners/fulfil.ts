@@ -18,6 +18,7 @@ const reasons: Partial<Record<ErrorCode, string>> = {
   taken: "Taken",
   reserved: "Reserved",
   "quota-exceeded": "QuotaExceeded",
+  "ledger-full": "LedgerFull",
   draining: "Draining",
   "out-of-range": "OutOfRange",
   "namespace-not-allowed": "NoPool",

@@ -5,6 +5,8 @@ export const limits = {
   requestsPerClaim: 64,
   /** Values in one claim, over all its requests. */
   valuesPerClaim: 4096,
+  /** Values that one ledger has, claimed or cooling. Every process keeps them all in memory. */
+  valuesPerLedger: 1_048_576,
   /** Entries in a list of ranges, values or namespaces. */
   listEntries: 4096,
   /** Ten years. */

@@ -70,6 +70,16 @@ describe("a claim", () => {
     expect(ledger.view.sequence).toBe(sequence);
   });
 
+  it("is refused when the ledger is full, while repeats and releases go on", async () => {
+    const { claim, release } = await setting({ p: { type: "Address", ranges: ["10.0.0.0/8"] } });
+    const many = { pool: "p", count: 4096 };
+    for (let n = 0; n < 256; n++) await claim(`c${n}`, many);
+    await expect(claim("over", p)).rejects.toMatchObject(refusal("ledger-full", "1048576"));
+    expect(await claim("c0", many)).toHaveLength(4096);
+    await release("c0");
+    expect(await claim("over", p)).toHaveLength(1);
+  });
+
   it("stores nothing in a dry run, and foretells the real one", async () => {
     const { claim, get } = await setting({ p: ports("100-199") });
     const foretold = await claim("web", p, { dryRun: true });
