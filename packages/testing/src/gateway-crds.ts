@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ControlPlane } from "./control-plane.ts";
 import { eventually } from "./eventually.ts";
@@ -48,8 +49,16 @@ function standIn(kind: string, version: string, scope = "Namespaced"): object {
 export async function installGatewayApi(plane: ControlPlane, release: GatewayRelease): Promise<void> {
   const folder: string | undefined = process.env.BERTH_TEST_CRDS;
   const version: string = gatewayReleases[release];
-  if (folder) await plane.kubectl(["apply", "--server-side", "-f", join(folder, release)]);
-  else {
+  if (folder) {
+    // The real TLSRoute has a CEL rule that Kubernetes 1.30 cannot compile. Berth writes none, but Traefik lists them.
+    const files: string[] = readdirSync(join(folder, release)).filter((file) => file !== "tlsroutes.yaml");
+    await plane.kubectl([
+      "apply",
+      "--server-side",
+      ...files.flatMap((file) => ["-f", join(folder, release, file)]),
+    ]);
+    await plane.installCrds([standIn("TLSRoute", "v1")]);
+  } else {
     const parents: object[] = ["Gateway", "ListenerSet"].map((kind) => standIn(kind, "v1"));
     const routes: object[] = ["TCPRoute", "UDPRoute"].map((kind) => standIn(kind, version));
     const more: object[] = [
