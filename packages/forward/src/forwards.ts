@@ -40,6 +40,10 @@ export class Forwards {
       // A pool can lose its back end between the check in `add` and the claim.
       lane: (claim) => (claim.kind === "Forward" ? (laneOf(claim) ?? "") : undefined),
       sync: (due) => this.#sync(due),
+      learnUses: async (backEnd) => {
+        const lane: Lane = this.#lanes.of(backEnd);
+        if (!lane.foreign) await lane.run();
+      },
     });
   }
 

@@ -72,6 +72,12 @@ describeWithPrograms("the git back end", ["git"], () => {
     ]);
   });
 
+  it("keeps a hand-written port from the first plain claim on the pool", async () => {
+    const { ledger } = await start({ ranges: ["50001-50002"] });
+    const { claim } = await ledger.claim({ namespace: "team-a", name: "x", requests: [{ pool: "edge" }] });
+    expect(claim.allocations[0]!.values).toEqual([50_002]);
+  });
+
   it("leaves other files and branches, and the file's mode, alone", async () => {
     await repository.work("checkout", "-b", "live/edge");
     chmodSync(join(repository.clone, repository.path), 0o755);

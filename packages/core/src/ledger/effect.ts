@@ -1,4 +1,5 @@
 import type { BerthError } from "../errors/index.ts";
+import type { BackEndSpec } from "../resources/index.ts";
 import type { ClaimRecord } from "./records.ts";
 import type { LedgerReader } from "./view.ts";
 
@@ -17,4 +18,7 @@ export interface Effect {
    * to be tried again, and the callers get the error.
    */
   sync(claims: readonly ClaimRecord[], ledger: LedgerReader): Promise<ReadonlyMap<string, BerthError>>;
+
+  /** Resolves once the uses on a pool's back end have been read at least once. A new Claim on the pool waits for it. */
+  learnUses?(backEnd: BackEndSpec): Promise<void>;
 }

@@ -28,6 +28,15 @@ export function sameSpace(a: Scope, b: Scope): boolean {
   return a.type === b.type && meet(idOf(a), idOf(b));
 }
 
+/** Whether it takes its value from the space `id`. An entry found on a back end is that back end's business alone. */
+function reaches(of: Holding["of"], id: string): boolean {
+  return "pool" in of ? meet(idOf(of), id) : idOf(of) === id;
+}
+
+export function isTakenFrom(scope: Scope, of: Holding["of"]): boolean {
+  return of.type === scope.type && reaches(of, idOf(scope));
+}
+
 interface Table {
   readonly byValue: Map<Value, Holding[]>;
   readonly spaces: Map<string, Space>;
@@ -48,7 +57,7 @@ export class Holdings {
     if (!space) {
       spaces.set(id, (space = new Space(scope.type)));
       for (const [value, holdings] of byValue) {
-        for (const { of } of holdings) if (meet(id, idOf(of))) space.mark(value);
+        for (const { of } of holdings) if (reaches(of, id)) space.mark(value);
       }
     }
     return space;
@@ -56,8 +65,7 @@ export class Holdings {
 
   add(value: Value, holding: Holding): void {
     const { byValue, spaces } = this.#table(holding.of.type);
-    const own: string = idOf(holding.of);
-    for (const [id, space] of spaces) if (meet(id, own)) space.mark(value);
+    for (const [id, space] of spaces) if (reaches(holding.of, id)) space.mark(value);
     if (holding.by !== "use") this.recorded++;
     const others: Holding[] | undefined = byValue.get(value);
     if (others) others.push(holding);
@@ -66,8 +74,7 @@ export class Holdings {
 
   remove(value: Value, of: Holding["of"]): void {
     const { byValue, spaces } = this.#table(of.type);
-    const own: string = idOf(of);
-    for (const [id, space] of spaces) if (meet(id, own)) space.unmark(value);
+    for (const [id, space] of spaces) if (reaches(of, id)) space.unmark(value);
     const holdings: Holding[] = byValue.get(value)!;
     const index: number = holdings.findIndex((holding) => holding.of === of);
     if (holdings[index]!.by !== "use") this.recorded--;
@@ -85,7 +92,7 @@ export class Holdings {
     const values: Value[] = scope.type === "Subnet" ? this.space(scope).overlapping(value, limit) : [value];
     return [...new Set(values)].flatMap((held) =>
       this.at(scope.type, held)
-        .filter(({ of }) => sameSpace(of, scope))
+        .filter(({ of }) => isTakenFrom(scope, of))
         .map((holding): [Value, Holding] => [held, holding]),
     );
   }

@@ -1,5 +1,5 @@
 import { BerthError } from "../errors/index.ts";
-import { dnsLabel, objectName, parse, parseSpec, strict } from "../resources/index.ts";
+import { type BackEndSpec, dnsLabel, objectName, parse, parseSpec, strict } from "../resources/index.ts";
 import type { Batcher } from "./batcher.ts";
 import { type Command, type Outcome, type RelayedBatch, resultOf } from "./commands.ts";
 import { Committer } from "./committer.ts";
@@ -86,8 +86,13 @@ export class Ledger implements LedgerReader {
   async claim(order: ClaimOrder): Promise<Grant> {
     checkId(order);
     const { kind = "Claim", requests, ttlSeconds } = order;
-    if (kind === "Claim")
+    if (kind === "Claim") {
       parseSpec("Claim", ttlSeconds === undefined ? { requests } : { requests, ttlSeconds }, "");
+      for (const { pool } of requests) {
+        const backEnd: BackEndSpec | undefined = this.#state.pool(pool)?.forward;
+        if (backEnd && !this.#state.claim(order)) await this.#settler.learnUses(backEnd);
+      }
+    }
 
     let created = false;
     for (let race = 0; race < racesEndured; race++) {

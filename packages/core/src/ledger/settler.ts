@@ -1,4 +1,5 @@
 import { BerthError } from "../errors/index.ts";
+import type { BackEndSpec } from "../resources/index.ts";
 import { Batcher, type Ticket } from "./batcher.ts";
 import type { Effect } from "./effect.ts";
 import type { Finish } from "./lifecycle.ts";
@@ -32,6 +33,10 @@ export class Settler {
   covers(claim: ClaimRecord): boolean {
     for (const effect of this.#lanes.keys()) if (effect.lane(claim) !== undefined) return true;
     return false;
+  }
+
+  async learnUses(backEnd: BackEndSpec): Promise<void> {
+    for (const effect of this.#lanes.keys()) await effect.learnUses?.(backEnd);
   }
 
   /** Syncs the claim's effect once, and records the result. */

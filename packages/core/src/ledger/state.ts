@@ -1,6 +1,6 @@
 import type { PoolSpec } from "../resources/index.ts";
 import type { Value, ValueType } from "../values/index.ts";
-import { type Holding, Holdings, sameSpace } from "./holdings.ts";
+import { type Holding, Holdings, isTakenFrom } from "./holdings.ts";
 import { OrderedSet } from "./ordered-set.ts";
 import {
   type Allocation,
@@ -137,8 +137,10 @@ export class State implements LedgerView {
     if (!pool) return undefined;
     const scope = { type: pool.spec.type, backEnd: pool.spec.forward };
     const isUnclaimed = (value: Value): boolean =>
-      !this.holdings.at(scope.type, value).some(({ by, of }) => by === "claim" && sameSpace(of, scope));
-    const uses: OutsideUse[] = [...this.#usesBySource.values()].flat().filter((use) => sameSpace(use, scope));
+      !this.holdings.at(scope.type, value).some(({ by, of }) => by === "claim" && isTakenFrom(scope, of));
+    const uses: OutsideUse[] = [...this.#usesBySource.values()]
+      .flat()
+      .filter((use) => isTakenFrom(scope, use));
     return {
       picker: pool.picker,
       space: this.holdings.space(scope),
@@ -146,7 +148,7 @@ export class State implements LedgerView {
       used: uses.map(({ value }) => value).filter(isUnclaimed),
       cooling: [...this.#coolingByClaim.values()]
         .flatMap((keys) => [...keys].map((key) => this.get<CoolingRecord>(key)!.allocation))
-        .flatMap((allocation) => (sameSpace(allocation, scope) ? allocation.values : [])),
+        .flatMap((allocation) => (isTakenFrom(scope, allocation) ? allocation.values : [])),
     };
   }
 

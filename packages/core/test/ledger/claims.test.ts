@@ -174,6 +174,19 @@ describe("a pool", () => {
     await expect(configure({ a: gateway("a"), b: ports("1-100") })).rejects.toMatchObject(refusal("overlap"));
   });
 
+  it("loses a port to an entry on its own back end only", async () => {
+    const backEnd = { gateway: { namespace: "edge", name: "public" } };
+    const { claim, ledger } = await setting({ p: ports("80"), q: ports("81", { forward: backEnd }) });
+    const entry = { type: "Port" as const, backEnd, kind: "Gateway", name: "public" };
+    ledger.setUses("gateway", [
+      { ...entry, value: 80 },
+      { ...entry, value: 81 },
+    ]);
+    expect(ledger.view.survey("p")!.used).toEqual([]);
+    expect(await claim("x", { pool: "p", value: 80 })).toEqual([80]);
+    await expect(claim("y", { pool: "q" })).rejects.toMatchObject(refusal("exhausted"));
+  });
+
   it("frees nothing by gaining a back end", async () => {
     const { claim, configure } = await setting({ p: ports("100") });
     await claim("x", p);
