@@ -84,17 +84,20 @@ export class Cursor {
     let byte: number = (low & 255) === 255 ? -1 : firstClear(page, (low & 255) + 1);
     if (byte < 0) {
       const parent: Page = page.parent!;
-      const open: number = ~parent.filled & allSlots & -(page.slot << 1);
+      const open: number = (parent.filled ^ allSlots) & -(page.slot << 1);
       if (open === 0 || parent.depth !== page.depth - 1) return false;
-      page = parent.children![lowestBit(open)];
+      this.#page = page = parent.children![lowestBit(open)];
       if (page === undefined) return false;
       low = (low & 0xf000) | (lowestBit(open) << 8);
-      byte = firstClear(page, 0);
+      const slot: number = lowestBit(~page.filled);
+      byte = (slot << 4) | lowestBit(~page.bits![slot]!);
     }
     low = (low & 0xff00) | byte;
-    if (low > this.#limit) return false;
+    if (low > this.#limit) {
+      this.#page = undefined;
+      return false;
+    }
     key[key.length - 1] = low;
-    this.#page = page;
     setBit(page, byte);
     return true;
   }

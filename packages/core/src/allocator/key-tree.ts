@@ -11,11 +11,16 @@ const noBits: readonly number[] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 
 export class KeyTree extends Tree {
   /** The depth of the pages with `bits`. Each has the 256 keys that differ in their last byte. */
   readonly #floor: number = this.width / 4 - 2;
+  /** Those pages by a port's first byte. One that has left the tree has no bit set. */
+  readonly #portPages: (Page | undefined)[] = Array.from({ length: this.width === 16 ? 256 : 0 });
 
   override add(key: Key): Page {
     const page: Page = this.reach(key, this.#floor);
     const byte: number = lastByte(key);
-    page.bits ??= noBits.slice();
+    if (page.bits === undefined) {
+      page.bits = noBits.slice();
+      if (key.length === 1) this.#portPages[key[0]! >> 8] = page;
+    }
     if (isSet(page, byte)) repeat(page, byte, 1);
     else setBit(page, byte);
     return page;
@@ -27,9 +32,7 @@ export class KeyTree extends Tree {
 
   /** `remove` for a port, which needs no key. */
   removePort(port: number): boolean {
-    let page: Page | undefined = this.root.children?.[port >> 12];
-    if (page?.depth === 1) page = page.children![(port >> 8) & 15];
-    else if (page?.base[0] !== (port & 0xff00)) return false;
+    const page: Page | undefined = this.#portPages[port >> 8];
     return page !== undefined && this.#removeFrom(page, port & 255);
   }
 
@@ -69,18 +72,20 @@ export class KeyTree extends Tree {
   }
 
   #removeFrom(page: Page, byte: number): boolean {
-    if (!isSet(page, byte)) return false;
+    const { bits, filled } = page;
+    const bit: number = 1 << (byte & 15);
+    const mask: number = bits === undefined ? 0 : bits[byte >> 4]!;
+    if ((mask & bit) === 0) return false;
     if (page.repeats !== undefined && page.repeats.has(byte)) {
       repeat(page, byte, -1);
       return true;
     }
     const slot: number = 1 << (byte >> 4);
-    const wasFull: boolean = page.filled === allSlots;
-    page.filled &= ~slot;
+    bits![byte >> 4] = mask ^ bit;
+    page.filled = filled & ~slot;
     forget(page);
-    if (wasFull) unfill(page);
-    if ((page.bits![byte >> 4]! &= ~(1 << (byte & 15))) === 0 && (page.present &= ~slot) === 0)
-      this.prune(page);
+    if (filled === allSlots) unfill(page);
+    if (mask === bit && (page.present &= ~slot) === 0) this.prune(page);
     return true;
   }
 }
@@ -88,12 +93,13 @@ export class KeyTree extends Tree {
 /** The first free key of a page with `bits`, from `byte` on, or -1. */
 export function firstClear(page: Page, byte: number): number {
   const bits: number[] = page.bits!;
-  const here: number = ~bits[byte >> 4]! & (allSlots << (byte & 15)) & allSlots;
-  // The slot of `byte` counts only if `here` has a bit. A branch on that would be guessed wrong half the time.
-  const slots: number = (~page.filled & allSlots & (-2 << (byte >> 4))) | ((-here >>> 31) << (byte >> 4));
+  const here: number = (bits[byte >> 4]! ^ allSlots) & (-1 << (byte & 15));
+  // All ones if the slot of `byte` has nothing left. A branch on that would be guessed wrong half the time.
+  const spent: number = (here - 1) >> 31;
+  const slots: number = (page.filled ^ allSlots) & ((spent - 1) << (byte >> 4));
   if (slots === 0) return -1;
   const slot: number = lowestBit(slots);
-  return (slot << 4) | lowestBit(here | (~bits[slot]! & ((here - 1) >> 31)));
+  return (slot << 4) | lowestBit(here | (~bits[slot]! & spent));
 }
 
 /** Marks a free key of a page with `bits`. */
