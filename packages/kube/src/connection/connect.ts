@@ -1,5 +1,4 @@
 import { Connection } from "./connection.ts";
-import { Credentials } from "./credentials.ts";
 import type { ClusterChoice } from "./kubeconfig.ts";
 import type { Log } from "./log.ts";
 import { Transport } from "./transport.ts";
@@ -13,7 +12,7 @@ export interface ConnectOptions extends ClusterChoice {
 /** Reads the kubeconfig or the pod's service account. Nothing is sent until the first call. */
 export async function connect(options: ConnectOptions = {}): Promise<Connection> {
   // The Kubernetes client library is slow to load, so only programs that reach a cluster pay for it.
-  const { loadKubeconfig } = await import("./kubeconfig.ts");
-  const credentials: Credentials = new Credentials(() => loadKubeconfig(options));
-  return new Connection(new Transport(credentials, options.userAgent ?? "berth"), options.dryRunLog);
+  const { Credentials } = await import("./credentials.ts");
+  const transport: Transport = new Transport(new Credentials(options), options.userAgent ?? "berth");
+  return new Connection(transport, options.dryRunLog);
 }

@@ -1,4 +1,5 @@
 import { type ClientRequest, type IncomingMessage, request, type RequestOptions } from "node:http";
+import { request as secureRequest } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import type { Credentials, Pass } from "./credentials.ts";
@@ -6,7 +7,7 @@ import { KubeError, refusal, unanswered } from "./kube-error.ts";
 
 export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
-  /** For the whole call, with its body and any waits that a 429 asks for. Default: 30 s. */
+  /** For the whole call, with its body and any waits that the API server asks for, but not a login. Default: 30 s. */
   readonly timeoutMs?: number | undefined;
 }
 
@@ -19,7 +20,14 @@ export interface Call extends CallOptions {
   readonly accept?: string | undefined;
 }
 
-/** Sends calls over kept-alive sockets. It repeats only those that the API server did not carry out. */
+/** How long to wait before repeating a refused call, unless it must not be. A write that got a 5xx may have landed. */
+function retryAfterMs({ method }: Call, { statusCode, headers }: IncomingMessage): number | undefined {
+  const seconds: number = Number(headers["retry-after"]);
+  if (statusCode !== 429 && !(method === "GET" && statusCode! >= 500 && seconds >= 0)) return undefined;
+  return (seconds || 1) * 1000 * (1 + Math.random() / 4);
+}
+
+/** Sends calls over kept-alive sockets. It repeats only reads, and writes that the API server did not carry out. */
 export class Transport {
   readonly credentials: Credentials;
   readonly #address: RequestOptions;
@@ -46,12 +54,15 @@ export class Transport {
 
   /** Resolves at the headers of a successful answer. The time limit goes on to cover its body. */
   async open(call: Call): Promise<IncomingMessage> {
-    const deadline: number = performance.now() + (call.timeoutMs ?? 30_000);
-    const body: string | undefined = call.body === undefined ? undefined : JSON.stringify(call.body);
+    // With a string for a body, Node would write the headers in its encoding too.
+    const body: Buffer | undefined =
+      call.body === undefined ? undefined : Buffer.from(JSON.stringify(call.body));
+    let deadline: number | undefined;
     let renewed = false;
     for (;;) {
       const pass: Promise<Pass> = this.credentials.pass();
       const granted: Pass = await pass;
+      deadline ??= performance.now() + (call.timeoutMs ?? 30_000);
       let response: IncomingMessage;
       let error: KubeError;
       try {
@@ -66,8 +77,8 @@ export class Transport {
         this.credentials.reject(pass);
         continue;
       }
-      const waitMs: number = (Number(response.headers["retry-after"]) || 1) * 1000 * (1 + Math.random() / 4);
-      if (error.status !== 429 || performance.now() + waitMs > deadline) throw error;
+      const waitMs: number | undefined = retryAfterMs(call, response);
+      if (waitMs === undefined || performance.now() + waitMs > deadline) throw error;
       await sleep(waitMs, undefined, { signal: call.signal });
     }
   }
@@ -78,7 +89,7 @@ export class Transport {
     return cause instanceof KubeError ? cause : unanswered(this.credentials.server, cause);
   }
 
-  #send(call: Call, body: string | undefined, pass: Pass, deadline: number): Promise<IncomingMessage> {
+  #send(call: Call, body: Buffer | undefined, pass: Pass, deadline: number): Promise<IncomingMessage> {
     return new Promise((resolve, reject) => {
       const headers = {
         ...pass.headers,
@@ -86,7 +97,7 @@ export class Transport {
         accept: call.accept ?? "application/json",
       };
       let response: IncomingMessage | undefined;
-      const sent: ClientRequest = request({
+      const sent: ClientRequest = (this.#address.protocol === "https:" ? secureRequest : request)({
         ...this.#address,
         method: call.method,
         path: this.#prefix + call.path,
@@ -98,7 +109,7 @@ export class Transport {
             : {
                 ...headers,
                 "content-type": call.contentType ?? "application/json",
-                "content-length": Buffer.byteLength(body),
+                "content-length": body.length,
               },
       });
       const timer: NodeJS.Timeout = setTimeout(
