@@ -1,19 +1,31 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { type AddressInfo, connect as dial } from "node:net";
+import { type AddressInfo, connect as dial, createServer as createTcpServer, type Server } from "node:net";
+import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { configMap, nodePortService, resource, service } from "@berth/testing/builders";
+import { output, scratchFolder } from "@berth/testing/child";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
 import { describeCluster } from "@berth/testing/describe-cluster";
 import { eventually } from "@berth/testing/eventually";
 import { type FaultProxy, startProxy } from "@berth/testing/proxy";
+import { berth } from "@berth/testing/programs";
 import { scratch } from "@berth/testing/scratch";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { connect, type Connection, silentLog } from "../src/connection/index.ts";
 import { EventRecorder } from "../src/events/index.ts";
 import { runElection } from "../src/lease/index.ts";
-import { clusterKind, configMaps, events, type Kind, leases, pins, services } from "../src/objects/index.ts";
+import {
+  clusterKind,
+  configMaps,
+  events,
+  type Kind,
+  leases,
+  namespaces,
+  pins,
+  services,
+} from "../src/objects/index.ts";
 import { readyCondition, writeStatus } from "../src/status/index.ts";
 import { Watch, type WatchTiming } from "../src/watch/index.ts";
 
@@ -26,8 +38,18 @@ describeCluster("against an API server", () => {
   let namespace: string;
   let tests = 0;
 
+  /** Has a self-signed client certificate for each of three users. The API server trusts all but `lapsed`. */
+  const certificates = scratchFolder();
+
   beforeAll(async () => {
-    plane = await startControlPlane({ users: { nobody: [] } });
+    const words = "req -x509 -nodes -days 1 -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(" ");
+    for (const user of ["lapsed", "first", "second"]) {
+      const files = ["-out", `${user}.crt`, "-keyout", `${user}.key`];
+      await output("openssl", [...words, "-subj", `/CN=${user}`, ...files], { cwd: certificates });
+    }
+    const trusted = join(certificates, "trusted.crt");
+    writeFileSync(trusted, await output("cat", ["first.crt", "second.crt"], { cwd: certificates }));
+    plane = await startControlPlane({ users: { nobody: [] }, flags: [`--client-ca-file=${trusted}`] });
     admin = plane.connection;
   });
   afterAll(() => plane?.stop());
@@ -42,11 +64,57 @@ describeCluster("against an API server", () => {
     admin.apply(configMaps, configMap(`${namespace}/${name}`, { value }));
 
   describe("a connection", () => {
-    function connectWith(user: object, cluster: object = {}) {
+    function kubeconfigWith(user: object, cluster: object = {}) {
       const config = JSON.parse(readFileSync(plane.kubeconfig, "utf8"));
       config.users[0].user = user;
       Object.assign(config.clusters[0].cluster, cluster);
-      return connect({ kubeconfig: scratch()("config", JSON.stringify(config)) });
+      return scratch()("config", JSON.stringify(config));
+    }
+    async function connectWith(user: object, cluster?: object) {
+      const made = await connect({ kubeconfig: kubeconfigWith(user, cluster) });
+      onTestFinished(() => made.close());
+      return made;
+    }
+    async function whoIs(caller: Connection) {
+      const reviews = clusterKind<any>("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews");
+      return (await caller.create(reviews, { metadata: {} })).status.userInfo;
+    }
+    const plugin = (script: string, more: object = {}) => ({
+      exec: {
+        apiVersion: "client.authentication.k8s.io/v1",
+        interactiveMode: "Never",
+        command: process.execPath,
+        args: ["-e", script],
+        ...more,
+      },
+    });
+    const answering = (status: object) =>
+      `console.log(JSON.stringify({apiVersion: "client.authentication.k8s.io/v1", kind: "ExecCredential", status: ${JSON.stringify(status)}}));`;
+
+    /** A proxy that leads to the API server, whatever it is asked for. */
+    async function startTunnel(scheme: "http" | "socks5") {
+      const join = (socket: any) =>
+        pipeline(socket, dial(Number(new URL(plane.url).port), "127.0.0.1"), socket, () => {});
+      const server: Server =
+        scheme === "http"
+          ? createServer().on(
+              "connect",
+              (_, socket) => (socket.write("HTTP/1.1 200 OK\r\n\r\n"), join(socket)),
+            )
+          : createTcpServer((socket) =>
+              socket.once("data", () => {
+                socket.write(Buffer.from([5, 0]));
+                socket.once(
+                  "data",
+                  () => (socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0])), join(socket)),
+                );
+              }),
+            );
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      onTestFinished(() => void server.close());
+      const tunnel = { url: `${scheme}://127.0.0.1:${(server.address() as AddressInfo).port}`, opened: 0 };
+      server.on("connection", () => tunnel.opened++);
+      return tunnel;
     }
 
     it("gives the status, reason and causes of a refusal", async () => {
@@ -158,21 +226,97 @@ describeCluster("against an API server", () => {
       ).rejects.toThrow("altnames");
     });
 
-    it("goes through proxy-url, on one tunnel for many calls", async () => {
-      let tunnels = 0;
-      const tunnel = createServer().on("connect", (_, socket) => {
-        tunnels++;
-        socket.write("HTTP/1.1 200 OK\r\n\r\n");
-        pipeline(socket, dial(Number(new URL(plane.url).port), "127.0.0.1"), socket, () => {});
-      });
-      await once(tunnel.listen(0, "127.0.0.1"), "listening");
-      const proxied = await connectWith(
-        { token: plane.tokenOf("admin") },
-        { "proxy-url": `http://127.0.0.1:${(tunnel.address() as AddressInfo).port}` },
+    it.each(["http", "socks5"] as const)(
+      "goes through a %s proxy-url, on one tunnel for many calls",
+      async (scheme) => {
+        const tunnel = await startTunnel(scheme);
+        const proxied = await connectWith({ token: plane.tokenOf("admin") }, { "proxy-url": tunnel.url });
+        for (let call = 0; call < 3; call++) await proxied.list(configMaps, { namespace });
+        expect(tunnel.opened).toBe(1);
+        const misnamed = await connectWith({}, { "proxy-url": tunnel.url, "tls-server-name": "other.test" });
+        await expect(misnamed.read("/version")).rejects.toThrow("altnames");
+      },
+    );
+
+    it.each(["directly", "through a proxy"])(
+      "takes up a rotated client certificate %s: at once if the old one is refused, and else soon",
+      async (way) => {
+        const file = scratch();
+        const rotate = (user: string) => {
+          for (const end of ["crt", "key"]) copyFileSync(join(certificates, `${user}.${end}`), file(end));
+        };
+        rotate("lapsed");
+        const rotating = await connectWith(
+          { "client-certificate": file("crt"), "client-key": file("key") },
+          way === "directly" ? {} : { "proxy-url": (await startTunnel("http")).url },
+        );
+        await expect(whoIs(rotating)).rejects.toMatchObject({ status: 401 });
+        rotate("first");
+        expect((await whoIs(rotating)).username).toBe("first");
+        rotate("second");
+        const now = performance.now.bind(performance);
+        const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 11_000);
+        expect((await whoIs(rotating).finally(() => clock.mockRestore())).username).toBe("second");
+      },
+    );
+
+    it("impersonates the same user, groups, UID and extras as kubectl", async () => {
+      const user = {
+        token: plane.tokenOf("admin"),
+        as: "zoë",
+        "as-uid": "7",
+        "as-groups": ["red", "green"],
+        "as-user-extra": { "example.com/scopes": ["a", "b"] },
+      };
+      const theirs = await plane.kubectl([
+        "auth",
+        "whoami",
+        "-o",
+        "json",
+        "--kubeconfig",
+        kubeconfigWith(user),
+      ]);
+      expect(await whoIs(await connectWith(user))).toEqual(JSON.parse(theirs).status.userInfo);
+    });
+
+    it("tells a plugin what kubectl tells it, and takes a certificate from it", async () => {
+      const told = scratch()("told");
+      const [clientCertificateData, clientKeyData] = ["crt", "key"].map((end) =>
+        readFileSync(join(certificates, `first.${end}`), "utf8"),
       );
-      onTestFinished(() => void (proxied.close(), tunnel.close()));
-      for (let call = 0; call < 3; call++) await proxied.list(configMaps, { namespace });
-      expect(tunnels).toBe(1);
+      const script = `fs.writeFileSync(process.env.TOLD, process.env.KUBERNETES_EXEC_INFO ?? "null");`;
+      const user = plugin(script + answering({ clientCertificateData, clientKeyData }), {
+        env: [{ name: "TOLD", value: told }],
+        provideClusterInfo: true,
+      });
+      const extensions = [{ name: "client.authentication.k8s.io/exec", extension: { shoot: "one" } }];
+      await plane.kubectl(["auth", "whoami", "--kubeconfig", kubeconfigWith(user, { extensions })]);
+      const byKubectl = JSON.parse(readFileSync(told, "utf8"));
+      expect((await whoIs(await connectWith(user, { extensions }))).username).toBe("first");
+      expect(JSON.parse(readFileSync(told, "utf8"))).toEqual(byKubectl);
+    });
+
+    it("shows a plugin's prompt, and does not count the login against a call's time limit", async () => {
+      const answer = answering({ token: plane.tokenOf("admin") });
+      const prompting = kubeconfigWith(plugin(`console.error("Enter the code 1234."); ${answer}`));
+      expect((await berth(["uninstall", "--kubeconfig", prompting])).stderr).toContain(
+        "Enter the code 1234.",
+      );
+      const slow = await connectWith(plugin(answer));
+      const reading = slow.read("/version");
+      const now = performance.now.bind(performance);
+      const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 60_000);
+      expect(await reading.finally(() => clock.mockRestore())).toHaveProperty("major");
+    });
+
+    it("repeats a read, and no write, that a server going down asks to have repeated", async () => {
+      const goingDown = { type: "refuse", status: 503, retryAfterSeconds: 1 } as const;
+      void proxy.once(() => true, goingDown);
+      expect(await connection.read("/version")).toHaveProperty("major");
+      void proxy.once(() => true, goingDown);
+      await expect(connection.create(configMaps, configMap(`${namespace}/a`))).rejects.toMatchObject({
+        status: 503,
+      });
     });
   });
 
@@ -197,7 +341,7 @@ describeCluster("against an API server", () => {
       return { watch, heard, hears: (change: string) => eventually(change, () => heard.includes(change)) };
     }
     const following = () => eventually("a watch request", () => proxy.requests.some(({ watch }) => watch));
-    const lists = () => proxy.requests.filter(({ watch, write }) => !watch && !write);
+    const lists = () => proxy.requests.filter(({ path }) => path.includes("limit=500"));
 
     it("reports each change once, keeps an index, and outlives a listener that throws", async () => {
       await put("a");
@@ -319,15 +463,24 @@ describeCluster("against an API server", () => {
       await expect(watch.current()).rejects.toThrow('"nobody" cannot list resource "configmaps"');
     });
 
-    it("survives a restart of etcd and the API server", async () => {
+    it("survives a restart of the API server on an earlier snapshot of etcd", async () => {
+      const [data, snapshot] = [join(plane.folder, "etcd"), scratch()("etcd")];
       const { watch, hears } = start();
       await following();
+      cpSync(data, snapshot, { recursive: true });
+      for (let batch = 0; batch < 8; batch++)
+        await Promise.all(Array.from({ length: 25 }, (_, n) => put(`lost-${n}`, String(batch))));
+      await put("last");
+      await hears("last=1");
       await Promise.all([plane.killApiServer(), plane.killEtcd()]);
       await eventually("staleness", () => watch.stale);
+      rmSync(data, { recursive: true });
+      cpSync(snapshot, data, { recursive: true });
       await plane.startEtcd();
       await plane.startApiServer();
       await put("after");
-      expect(await hears("after=1")).toBe(true);
+      await hears("after=1");
+      expect([...watch.keys()]).toEqual([`${namespace}/after`]);
     });
   });
 
@@ -376,6 +529,24 @@ describeCluster("against an API server", () => {
     expect(proxy.writes).toHaveLength(4);
     const left = await admin.list(events, { namespace, fieldSelector: `involvedObject.uid=${metadata.uid}` });
     expect(left.map(({ message }) => message).toSorted()).toEqual(["one", "two"]);
+  });
+
+  it("does not complain, or keep trying, when a namespace that is being deleted refuses an Event", async () => {
+    const { metadata } = await put("a");
+    await admin.delete(namespaces, { name: namespace });
+    await eventually("the refusal", () =>
+      admin.create(configMaps, configMap(`${namespace}/b`), { dryRun: true }).then(
+        () => false,
+        () => true,
+      ),
+    );
+    const warn = vi.fn();
+    const recorder = new EventRecorder(connection, "test", { ...silentLog, warn });
+    for (let round = 0; round < 2; round++) {
+      recorder.warning(configMaps, metadata, "Moved", "one");
+      await recorder.flush();
+    }
+    expect([proxy.writes.length, warn.mock.calls]).toEqual([1, []]);
   });
 
   it("writes a status only when it differs, and never on a recreated object", async () => {

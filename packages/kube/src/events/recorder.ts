@@ -2,13 +2,19 @@ import { createHash } from "node:crypto";
 import { messageOf } from "@berth/core/errors";
 import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
-import { type Connection, type Log, silentLog, unless } from "../connection/index.ts";
+import { type Connection, hasStatus, type Log, silentLog } from "../connection/index.ts";
 import { type Event, events, keyOf, type Kind, type Ref } from "../objects/index.ts";
 
 /** An object's `metadata`. `kubectl describe` finds Events by UID, so give it where it is known. */
 export type Subject = Ref & { readonly uid?: string | undefined };
 
 const backlogLimit = 10_000;
+
+/** The Event is there already, or its namespace is going or gone. */
+function isNeedless(error: unknown): boolean {
+  if (hasStatus(error, 403)) return error.causes.some(({ reason }) => reason === "NamespaceTerminating");
+  return hasStatus(error, 404, 409);
+}
 
 /** Leaves Events on objects, in the background. Saying the same thing of the same object again writes nothing. */
 export class EventRecorder {
@@ -68,15 +74,17 @@ export class EventRecorder {
     };
     const write: Promise<void> = this.#limit(async () => {
       try {
-        await unless(this.#connection.create(events, event), 409);
+        await this.#connection.create(events, event);
       } catch (error) {
+        if (isNeedless(error)) return;
         this.#said.delete(digest);
         this.#log.warn(
           { kind, object: keyOf(involvedObject), error: messageOf(error) },
           "cannot leave an Event",
         );
+      } finally {
+        this.#pending.delete(write);
       }
-      this.#pending.delete(write);
     });
     this.#pending.add(write);
   }

@@ -28,7 +28,7 @@ export type Report<T> =
 
 type State = { readonly name: "list" } | { readonly name: "follow"; readonly resourceVersion: string };
 
-/** The API server cannot go on from this version: it is compacted, or from before a restore of etcd. */
+/** The API server cannot go on from this version. */
 function needsList(error: unknown): boolean {
   if (!(error instanceof KubeError)) return false;
   return (
@@ -59,7 +59,18 @@ export async function runWatcher<T extends KubeObject>(
     state = { name: "follow", resourceVersion };
   }
 
+  /** After a restore of etcd, a watch from a version that is now in the future is accepted, and brings nothing. */
+  async function checkNotAhead(resourceVersion: string): Promise<void> {
+    const page = await connection.pages(kind, { ...selection, limit: 1, metadataOnly: true }).next();
+    if (page.done || BigInt(page.value.resourceVersion) >= BigInt(resourceVersion)) return;
+    throw new KubeError({
+      code: 410,
+      message: `The cluster has gone back before version ${resourceVersion}.`,
+    });
+  }
+
   async function follow(resourceVersion: string): Promise<void> {
+    if (failures > 0) await checkNotAhead(resourceVersion);
     const { requestSeconds: timeoutSeconds, graceMs } = timing;
     const timeoutMs: number = timeoutSeconds * 1000 + graceMs;
     const start: number = performance.now();
