@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type BuildOptions, type Plugin } from "esbuild";
@@ -7,7 +7,7 @@ import { noticesFor } from "./notices.ts";
 const root: string = fileURLToPath(new URL("..", import.meta.url));
 
 /** The entry points of each workspace folder that is built, by output name. */
-export const entryPoints = {
+const entryPoints = {
   "apps/api": { "berth-api": "src/main.ts" },
   "apps/cli": { berth: "src/main.ts", "kubectl-complete": "src/completion/kubectl.ts" },
   "apps/controller": { "berth-controller": "src/main.ts" },
@@ -16,6 +16,9 @@ export const entryPoints = {
 } as const;
 
 export type Built = keyof typeof entryPoints;
+
+/** Built as CommonJS: starting Node's loader of ES modules takes longer than most commands do. */
+const shortLived: Built = "apps/cli";
 
 /** Leaves out the Kubernetes client's generated models that nothing uses, which would cost each program memory. */
 const unusedModels: Plugin = {
@@ -41,8 +44,23 @@ function forNode(folder: Built, outdir: string): BuildOptions {
     target: "node20",
     external: ["libsql"],
     plugins: [unusedModels],
-    banner: folder.startsWith("apps/") ? { js } : {},
+    banner: folder.startsWith("apps/") && folder !== shortLived ? { js } : {},
   };
+}
+
+/** esbuild splits only ES modules, so their chunks are converted afterwards. */
+async function convertToCommonJs(outdir: string): Promise<void> {
+  await build({
+    entryPoints: (await readdir(outdir)).map((file) => join(outdir, file)),
+    outdir,
+    allowOverwrite: true,
+    format: "cjs",
+    target: "node20",
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    logLevel: "error",
+    logOverride: { "empty-import-meta": "error" },
+  });
 }
 
 function webPage(outdir: string): BuildOptions {
@@ -74,6 +92,9 @@ export async function bundle(folder: Built, outdir: string): Promise<void> {
     });
     for (const output of Object.values(metafile.outputs)) inputs.push(...Object.keys(output.inputs));
   }
+  if (folder === shortLived) await convertToCommonJs(outdir);
+  const type: string = folder === shortLived ? "commonjs" : "module";
+  if (folder.startsWith("apps/")) await writeFile(join(outdir, "package.json"), JSON.stringify({ type }));
   const notices: string = noticesFor(inputs.map((input) => join(absWorkingDir, input)));
   if (notices) await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), notices);
 }

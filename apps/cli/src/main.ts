@@ -24,9 +24,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  await createProgram().parseAsync(splitShortFlags(process.argv));
-} catch (error) {
-  if (!(error instanceof CommanderError)) console.error(`berth: ${messageOf(error)}`);
-  process.exitCode = exitCodeOf(error);
-}
+createProgram()
+  .parseAsync(splitShortFlags(process.argv))
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) console.error(`berth: ${messageOf(error)}`);
+    process.exitCode = exitCodeOf(error);
+  });

@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundle } from "../../../scripts/bundle.ts";
@@ -25,10 +24,7 @@ export function bundleFolder(): string {
 export async function programPath(program: Program): Promise<string> {
   const folder: string = join(bundleFolder(), program);
   if (!built.has(program)) {
-    const fill = async (draft: string): Promise<void> => {
-      await bundle(folders[program], draft);
-      await writeFile(join(draft, "package.json"), '{"type":"module"}');
-    };
+    const fill = (draft: string): Promise<void> => bundle(folders[program], draft);
     built.set(program, buildOnce(folder, fill));
   }
   await built.get(program);
