@@ -1,15 +1,6 @@
 #!/usr/bin/env node
-import { BerthError, errorCodes, messageOf } from "@berth/core/errors";
 import { CommanderError } from "commander";
 import { createProgram } from "./program.ts";
-
-/** 1: Berth understood and said no. 2: it could not do the job. */
-function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  return error instanceof BerthError && [401, 403, 404, 409, 422].includes(errorCodes[error.code].status)
-    ? 1
-    : 2;
-}
 
 /** kubectl also takes -o=json, whose value commander would read as "=json". */
 function splitShortFlags(words: readonly string[]): string[] {
@@ -26,7 +17,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 createProgram()
   .parseAsync(splitShortFlags(process.argv))
-  .catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) console.error(`berth: ${messageOf(error)}`);
-    process.exitCode = exitCodeOf(error);
+  .catch(async (error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else (await import("./failure.ts")).reportFailure(error);
   });

@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import packageJson from "../package.json" with { type: "json" };
 import { commands } from "./commands/index.ts";
 
@@ -8,9 +8,7 @@ export function createProgram(): Command {
     .version(packageJson.version)
     .option("-n, --namespace <name>", "the namespace")
     .option("-o, --output <format>", "json, yaml, or a format that the command names")
-    .addOption(
-      new Option("--server <url>", "Berth's API (default: http://127.0.0.1:7370)").env("BERTH_SERVER"),
-    )
+    .option("--server <url>", "Berth's API (default: BERTH_SERVER, or http://127.0.0.1:7370)")
     .option("--certificate-authority <file>", "the PEM certificate that signed the API's")
     .option("--kubeconfig <file>", "the cluster's kubeconfig")
     .option("--context <name>", "the kubeconfig's context")

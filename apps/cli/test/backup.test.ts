@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { Ledger } from "@berth/core/ledger";
 import { SqliteStore } from "@berth/sqlite";
+import { output } from "@berth/testing/child";
 import { berth } from "@berth/testing/programs";
 import { scratch } from "@berth/testing/scratch";
 import { expect, test } from "vitest";
@@ -86,6 +87,28 @@ test("an export replaces an earlier backup, but no other file, and never with no
   expect(readFileSync(file("backup.json"), "utf8")).toContain("Claim/a/x");
   expect(existsSync(file("typo.db"))).toBe(false);
 });
+
+test("an export to a pipe's name is refused, and does not wait on it", async () => {
+  const file = scratch();
+  await output("mkfifo", [file("pipe")]);
+  expect(await berth(["export", file("pipe"), "--data", await dataFile(file("berth.db"), {})])).toMatchObject(
+    {
+      code: 2,
+      stderr: expect.stringContaining("not a file"),
+    },
+  );
+});
+
+test.each(["export", "import", "audit", "who 80", "repair", "uninstall"])(
+  "berth %s does not take the kubeconfig's cluster for the one of --server",
+  async (words) => {
+    const input = formatBackup([], new Date(0));
+    expect(await berth([...words.split(" "), "--server", "http://127.0.0.1:1"], { input })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("does not call"),
+    });
+  },
+);
 
 test("a backup survives a byte-order mark, other line ends and indenting; a damaged data file is left alone", async () => {
   const file = scratch();

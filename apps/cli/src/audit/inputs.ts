@@ -3,8 +3,9 @@ import { BerthError, messageOf } from "@berth/core/errors";
 import { parseNodePortRange } from "@berth/core/nodeports";
 import type { Connection } from "@berth/kube/connection";
 import type { Manifest } from "@berth/manifests";
+import { connectCluster } from "../cluster.ts";
 import type { GlobalFlags } from "../flags.ts";
-import type { Installation } from "./ledger.ts";
+import type { Installation } from "../installation.ts";
 
 export interface InputFlags extends GlobalFlags {
   readonly filename?: readonly string[];
@@ -42,11 +43,6 @@ export async function readFiles({ filename }: InputFlags, inventory: Inventory):
   return manifests;
 }
 
-export async function connectCluster({ kubeconfig, context }: GlobalFlags): Promise<Connection> {
-  const { connect } = await import("@berth/kube/connection");
-  return connect({ kubeconfig, context });
-}
-
 /** Reads the cluster, the files, or both, as the flags say. It writes nothing. */
 export async function readInputs(flags: InputFlags): Promise<{ audited: Audited; sources: Sources }> {
   checkRange(flags);
@@ -56,7 +52,7 @@ export async function readInputs(flags: InputFlags): Promise<{ audited: Audited;
   let installation: Installation | undefined;
   let connection: Connection | undefined;
   if (flags.cluster || !flags.filename) {
-    const { ClusterReader } = await import("./cluster.ts");
+    const { ClusterReader } = await import("./cluster-reader.ts");
     connection = await connectCluster(flags);
     namespace ??= connection.defaultNamespace;
     try {

@@ -9,11 +9,12 @@ import type { Connection } from "@berth/kube/connection";
 import { EventRecorder } from "@berth/kube/events";
 import { Holds } from "@berth/kube/holds";
 import { Executor, learnNodePortRange } from "@berth/kube/repair";
-import { printable, printer } from "../output.ts";
-import { ClusterReader } from "./cluster.ts";
-import { checkRange, connectCluster, type InputFlags, readFiles } from "./inputs.ts";
-import { defaultBerthNamespace, type Installation } from "./ledger.ts";
-import { colours, counted, findingText, gapsText, sections } from "./text.ts";
+import { connectCluster } from "../cluster.ts";
+import { counted, printable, printer } from "../output.ts";
+import { ClusterReader } from "./cluster-reader.ts";
+import { checkRange, type InputFlags, readFiles } from "./inputs.ts";
+import { defaultBerthNamespace, type Installation } from "../installation.ts";
+import { colours, findingText, gapsText, sections } from "./text.ts";
 
 export interface RepairFlags extends InputFlags {
   readonly apply?: boolean;

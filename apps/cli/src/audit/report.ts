@@ -1,16 +1,7 @@
 import type { RangeUsage, Report } from "@berth/core/audit";
-import { printable } from "../output.ts";
+import { counted, grouped, printable, vast } from "../output.ts";
 import type { Sources } from "./inputs.ts";
-import {
-  colours,
-  compactTable,
-  counted,
-  findingText,
-  gapsText,
-  grouped,
-  indented,
-  sections,
-} from "./text.ts";
+import { colours, compactTable, findingText, gapsText, indented, sections } from "./text.ts";
 
 export interface AuditResult extends Report {
   readonly sources: Sources;
@@ -42,7 +33,7 @@ function bar({ size, used, reserved, free }: RangeUsage): string {
 }
 
 function amount(decimal: string): string {
-  return decimal.length > 12 ? Number(decimal).toExponential(1).replace("+", "") : grouped(decimal);
+  return vast(decimal) ?? grouped(decimal);
 }
 
 function usageRow(usage: RangeUsage): string[] {

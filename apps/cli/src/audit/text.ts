@@ -14,15 +14,6 @@ export const colours = picocolors.createColors(
 
 const holdersShown = 20;
 
-/** 1,234,567. Loading the locale data to do this would take a tenth of a small audit's time. */
-export function grouped(count: number | string): string {
-  return String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function indented(text: string, spaces: number): string {
   return text.replaceAll(/^(?=.)/gm, " ".repeat(spaces));
 }

@@ -22,7 +22,7 @@ function explanationText({ value, free, holders, within, gaps }: Explanation, fi
   return sections(`${colours.bold(verdict)}\n${indented(compactTable(rows), 2)}${where}`, gapsText(gaps));
 }
 
-export async function runWho(value: string, flags: InputFlags): Promise<void> {
+export async function runWho(flags: InputFlags, value: string): Promise<void> {
   const print = printer<Explanation>(flags, {
     text: (result) => explanationText(result, !!flags.filename && !flags.cluster),
   });

@@ -1,21 +1,24 @@
-import { connect, type Connection, unless } from "@berth/kube/connection";
+import { BerthError, messageOf } from "@berth/core/errors";
+import { type Connection, unless } from "@berth/kube/connection";
 import { openClusterLedger, replaceLedger } from "@berth/kube/ledger";
 import { namespaces } from "@berth/kube/objects";
-import { markerName, markers } from "@berth/kube/store";
-import { defaultBerthNamespace } from "../audit/ledger.ts";
+import { connectCluster } from "../cluster.ts";
 import type { GlobalFlags } from "../flags.ts";
+import { berthNamespace } from "../installation.ts";
 import type { Site } from "./site.ts";
 
-/** The namespace of `-n`, or wherever the cluster says that its ledger is. */
-export async function berthNamespace(connection: Connection, given?: string): Promise<string> {
-  return (
-    given ?? (await connection.get(markers, { name: markerName }))?.spec.namespace ?? defaultBerthNamespace
-  );
+async function locate(flags: GlobalFlags): Promise<[Connection, namespace: string]> {
+  try {
+    const connection: Connection = await connectCluster(flags);
+    return [connection, await berthNamespace(connection, flags.namespace)];
+  } catch (cause) {
+    const message = `${messageOf(cause).replace(/\.?$/, ".")} For the embedded server's ledger, give --data.`;
+    throw new BerthError("unavailable", message, { cause });
+  }
 }
 
-export async function clusterSite({ kubeconfig, context, namespace: given }: GlobalFlags): Promise<Site> {
-  const connection: Connection = await connect({ kubeconfig, context });
-  const namespace: string = await berthNamespace(connection, given);
+export async function clusterSite(flags: GlobalFlags): Promise<Site> {
+  const [connection, namespace] = await locate(flags);
 
   // Someone who may not make namespaces can still import into one that exists.
   const makeNamespace = (): Promise<unknown> =>

@@ -1,22 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { open, rename, rm, writeFile } from "node:fs/promises";
+import { createReadStream, type Stats, statSync } from "node:fs";
+import { rename, rm, writeFile } from "node:fs/promises";
+import { text as textOf } from "node:stream/consumers";
 import { BerthError, messageOf } from "@berth/core/errors";
 import { isClaimKind, kindOf, type Ledger } from "@berth/core/ledger";
+import { counted } from "../output.ts";
 import { type Entry, formatBackup, isBackupStart } from "./file.ts";
+import { type BackupFlags, pathOf, siteOf } from "./flags.ts";
 import type { Site } from "./site.ts";
 
 /** So that a slip of the hand cannot put a backup over the data file itself, or over anything else. */
 async function checkReplaceable(path: string): Promise<void> {
-  const file = await open(path).catch(() => undefined);
-  if (!file) return;
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(256));
-    if (!(await file.stat()).isFile() || (bytesRead > 0 && !isBackupStart(buffer.toString()))) {
-      throw new Error("it exists, and is not an earlier backup");
-    }
-  } finally {
-    await file.close();
-  }
+  const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return;
+  // Reading a pipe or a terminal would wait for ever.
+  if (!stats.isFile()) throw new Error("it is not a file; for standard output, name none");
+  if (stats.size > 0 && !isBackupStart(await textOf(createReadStream(path, { end: 255 }))))
+    throw new Error("it exists, and is not an earlier backup");
 }
 
 /** An earlier backup of that name stays whole until the new one is on disk. */
@@ -34,8 +34,21 @@ async function save(path: string, text: string): Promise<void> {
   }
 }
 
-export async function exportLedger(site: Site, path: string): Promise<void> {
-  const ledger: Ledger = await site.open("read");
+export async function runExport(flags: BackupFlags, argument?: string): Promise<void> {
+  if (flags.output && flags.output.toLowerCase() !== "json") {
+    throw new BerthError(
+      "invalid",
+      `A backup is always JSON. To write it to a file, run "berth export FILE".`,
+    );
+  }
+  const path: string = pathOf(argument, flags);
+  const site: Site = await siteOf(flags);
+  const ledger: Ledger = await site.open("read").catch((cause: unknown) => {
+    // Finding nothing to back up is a job not done, not a refusal.
+    throw cause instanceof BerthError && cause.code === "not-found"
+      ? new BerthError("invalid", cause.message)
+      : cause;
+  });
   await ledger.close();
   // A fence only concerns the replicas that run now.
   const records: Entry[] = [...ledger.view.records()].filter(([key]) => kindOf(key) !== "Fence");
@@ -43,5 +56,5 @@ export async function exportLedger(site: Site, path: string): Promise<void> {
   if (path === "-") process.stdout.write(text);
   else await save(path, text);
   const claims: number = records.filter(([key]) => isClaimKind(kindOf(key))).length;
-  console.error(`Exported ${claims} ${claims === 1 ? "claim" : "claims"} from ${site.name}.`);
+  console.error(`Exported ${counted(claims, "claim")} from ${site.name}.`);
 }

@@ -37,11 +37,13 @@ export function parseBackup(source: string, text: string): Entry[] {
   if (backup?.format !== format) throw refuse('was not written by "berth export".');
   if (backup.version !== version) {
     throw refuse(
-      `has format ${String(backup.version)}, and this Berth reads format ${version}. Use the release that wrote it.`,
+      `has format ${JSON.stringify(backup.version)}, and this Berth reads format ${version}. Use the release that wrote it.`,
     );
   }
   if (!Array.isArray(backup.records) || checksumOf(JSON.stringify(backup.records)) !== backup.sha256) {
-    throw refuse("does not match its checksum: it was damaged or edited. Use another copy.");
+    throw refuse(
+      "does not match its checksum: it was damaged or edited, or its keys were reordered. Use another copy.",
+    );
   }
   return backup.records as Entry[];
 }

@@ -1,11 +1,4 @@
 import type { Change, Ledger } from "@berth/core/ledger";
-import type { GlobalFlags } from "../flags.ts";
-
-export interface BackupFlags extends GlobalFlags {
-  readonly data?: string;
-  readonly filename?: string;
-  readonly dryRun?: boolean;
-}
 
 /** Where a ledger is kept, or is to be. */
 export interface Site {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type AddCommand, repeatable } from "../flags.ts";
+import { repeatable } from "../flags.ts";
+import { type AddCommand, lazily } from "./command.ts";
 
 function withInputs(command: Command, files: string): Command {
   return command
@@ -22,26 +23,17 @@ export const auditCommands: AddCommand = (program) => {
       "after",
       "\nExamples:\n  berth audit\n  berth audit -f deploy/\n  helm template web ./chart | berth audit -f - -n team-a --cluster",
     )
-    .action(async (_: unknown, command: Command) => {
-      const { runAudit } = await import("../audit/audit.ts");
-      await runAudit(command.optsWithGlobals());
-    });
+    .action(lazily(async () => (await import("../audit/audit.ts")).runAudit));
 
   withInputs(program.command("who"), "read these instead of the cluster")
     .description("say who has a port, an address or a subnet")
     .argument("<value>", "such as 30443, 192.0.2.10 or 10.128.4.0/24")
     .option("--cluster", cluster)
-    .action(async (value: string, _: unknown, command: Command) => {
-      const { runWho } = await import("../audit/who.ts");
-      await runWho(value, command.optsWithGlobals());
-    });
+    .action(lazily(async () => (await import("../audit/who.ts")).runWho));
 
   withInputs(program.command("repair"), "more Pins, Reservations and Pools to enforce")
     .description("plan the fewest node port moves that meet pins and reservations")
     .option("--apply", "carry the plan out; without it nothing is written")
     .option("--hold-namespace <name>", "where holds go if Berth is not installed (default: berth-system)")
-    .action(async (_: unknown, command: Command) => {
-      const { runRepair } = await import("../audit/repair.ts");
-      await runRepair(command.optsWithGlobals());
-    });
+    .action(lazily(async () => (await import("../audit/repair.ts")).runRepair));
 };

@@ -1,5 +1,5 @@
 import { Argument } from "commander";
-import type { AddCommand } from "../flags.ts";
+import type { AddCommand } from "./command.ts";
 
 export const completionCommand: AddCommand = (program) => {
   program

@@ -1,4 +1,4 @@
-import type { AddCommand } from "../flags.ts";
+import type { AddCommand } from "./command.ts";
 import { auditCommands } from "./audit.ts";
 import { backupCommands } from "./backup.ts";
 import { claimCommands } from "./claims.ts";

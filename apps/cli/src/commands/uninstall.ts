@@ -1,10 +1,4 @@
-import type { Command } from "commander";
-import type { AddCommand, GlobalFlags } from "../flags.ts";
-
-async function run(_: unknown, command: Command): Promise<void> {
-  const { uninstall } = await import("../uninstall/uninstall.ts");
-  await uninstall(command.optsWithGlobals<GlobalFlags & { apply?: boolean }>());
-}
+import { type AddCommand, lazily } from "./command.ts";
 
 export const uninstallCommand: AddCommand = (program) => {
   program
@@ -15,5 +9,5 @@ export const uninstallCommand: AddCommand = (program) => {
         "configuration, their keys and their Lease. The ledger, the resources and every Service's values stay.",
     )
     .option("--apply", "remove them; without it, only list them")
-    .action(run);
+    .action(lazily(async () => (await import("../uninstall/uninstall.ts")).uninstall));
 };

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BerthError } from "@berth/core/errors";
 import { describeObject, objectKey } from "@berth/core/uses";
-import { connect, type Connection } from "@berth/kube/connection";
+import type { Connection } from "@berth/kube/connection";
 import { type Lease, leases } from "@berth/kube/objects";
 import pLimit from "p-limit";
-import { berthNamespace } from "../backup/cluster-site.ts";
+import { connectCluster } from "../cluster.ts";
 import type { GlobalFlags } from "../flags.ts";
+import { berthNamespace } from "../installation.ts";
 import { printer, table } from "../output.ts";
 import { findLeftovers, leaseName, type Leftover } from "./leftovers.ts";
 
@@ -54,7 +55,7 @@ export async function uninstall(flags: GlobalFlags & { apply?: boolean }): Promi
         ? table([["WHAT", "OBJECT"], ...items.map(({ what, object }) => [what, describeObject(object)])])
         : "",
   });
-  const connection: Connection = await connect({ kubeconfig: flags.kubeconfig, context: flags.context });
+  const connection: Connection = await connectCluster(flags);
   const namespace: string = await berthNamespace(connection, flags.namespace);
   const leftovers: Leftover[] = await (flags.apply ? removeAll : findLeftovers)(connection, namespace);
   await print({ items: leftovers.map(({ what, object }) => ({ what, object })) });

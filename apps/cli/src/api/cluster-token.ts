@@ -1,6 +1,6 @@
 import { BerthError } from "@berth/core/errors";
 import { isLoopback } from "@berth/core/loopback";
-import type { GlobalFlags } from "./flags.ts";
+import type { GlobalFlags } from "../flags.ts";
 
 /**
  * The kubeconfig's token and namespace, for calls to Berth's API at `server`. That token opens the whole cluster, so

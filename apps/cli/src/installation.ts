@@ -5,6 +5,13 @@ import { markerName, markers } from "@berth/kube/store";
 
 export const defaultBerthNamespace = "berth-system";
 
+/** The namespace of `-n`, or wherever the cluster says that its ledger is. */
+export async function berthNamespace(connection: Connection, given?: string): Promise<string> {
+  return (
+    given ?? (await connection.get(markers, { name: markerName }))?.spec.namespace ?? defaultBerthNamespace
+  );
+}
+
 /** Berth, as a cluster has it. */
 export interface Installation {
   readonly namespace: string;

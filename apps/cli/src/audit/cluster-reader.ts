@@ -20,7 +20,7 @@ import {
   services,
 } from "@berth/kube/objects";
 import type { Manifest } from "@berth/manifests";
-import { type Installation, readInstallation } from "./ledger.ts";
+import { type Installation, readInstallation } from "../installation.ts";
 
 const workloads: readonly Kind[] = [
   namespacedKind("v1", "Pod", "pods"),

@@ -4,9 +4,9 @@ import { importForwards, type ImportOptions, type Source } from "@berth/forward/
 import { connect, type Connection } from "@berth/kube/connection";
 import { type ConfigMap, configMaps, keyOf, type Ref, refOf } from "@berth/kube/objects";
 import { describeProblem, readManifests } from "@berth/manifests";
-import { connectApi } from "../api.ts";
 import type { GlobalFlags } from "../flags.ts";
-import { printable, printer, yaml } from "../output.ts";
+import { printable, printer, yamlDocuments } from "../output.ts";
+import { connectApi } from "./connect.ts";
 
 interface ImportFlags extends GlobalFlags, ImportOptions {
   readonly filename?: string[];
@@ -70,10 +70,10 @@ async function addAll(flags: ImportFlags, forwards: readonly Forward[]): Promise
   return refusals;
 }
 
-export async function importForwardsCommand(flags: ImportFlags): Promise<void> {
+export async function runImport(flags: ImportFlags): Promise<void> {
   parse(objectName("A pool."), flags.pool, "--pool");
   const print = printer<{ apiVersion: "v1"; kind: "List"; items: Forward[] }>(flags, {
-    yaml: async ({ items }) => (await Promise.all(items.map(yaml))).join("---\n"),
+    yaml: yamlDocuments,
   });
   const { forwards, problems } = importForwards(
     await (flags.filename ? fromFiles(flags.filename) : fromCluster(flags)),
