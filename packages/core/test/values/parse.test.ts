@@ -167,3 +167,62 @@ describe("against other parsers", () => {
     fc.assert(property, settings);
   });
 });
+
+describe("any text", () => {
+  const type = fc.constantFrom<ValueType>("Port", "NodePort", "Address", "Subnet");
+  const pieces = [
+    "-",
+    "-",
+    " ",
+    "/",
+    "/24",
+    "/0",
+    ".",
+    ":",
+    "::",
+    "::ffff:",
+    "0",
+    "+",
+    "e3",
+    "0x",
+    "\u2013",
+    "٣",
+  ];
+  const piece = fc.oneof(fc.constantFrom(...pieces), fc.nat(70_000).map(String), fc.ipV4(), fc.ipV6());
+  const end = fc.oneof(fc.nat(70_000).map(String), fc.ipV4(), fc.ipV6());
+  const text = fc.oneof(
+    fc.array(piece, { maxLength: 4 }).map((parts) => parts.join("")),
+    fc.tuple(end, fc.constantFrom("-", " - "), end).map((parts) => parts.join("")),
+  );
+  const unlessRefused = <T>(read: () => T) => {
+    try {
+      return read();
+    } catch (error) {
+      expect(error).toEqual(invalid("is not"));
+      return undefined;
+    }
+  };
+
+  test("is refused as a range, or read as one that is in order and reads the same once written", () => {
+    let accepted = 0;
+    const property = fc.property(type, text, (as, input) => {
+      const range = unlessRefused(() => parseRange(as, input));
+      if (!range) return;
+      accepted++;
+      expect(range.first).toBeLessThanOrEqual(range.last);
+      expect(parseRange(as, formatRange(range))).toEqual(range);
+    });
+    fc.assert(property, settings);
+    expect(accepted).toBeGreaterThan(100);
+  });
+
+  test("is a port only if it is a number from 1 to 65535 in plain digits", () => {
+    const property = fc.property(fc.oneof(text, piece, fc.double(), fc.integer()), (input) => {
+      const number = Number(input);
+      const isPort = Number.isInteger(number) && number >= 1 && number <= 65_535;
+      const expected = isPort && String(number) === String(input).trim() ? number : undefined;
+      expect(unlessRefused(() => canonical("Port", input))).toBe(expected);
+    });
+    fc.assert(property, settings);
+  });
+});
