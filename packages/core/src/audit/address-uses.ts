@@ -1,6 +1,11 @@
 import { messageOf } from "../errors/index.ts";
 import { type Finding, finding } from "../findings/index.ts";
-import { addressUses, requestedAddresses, statusAddresses } from "../loadbalancers/index.ts";
+import {
+  addressUses,
+  requestedAddresses,
+  statusAddresses,
+  withFixedRequests,
+} from "../loadbalancers/index.ts";
 import { type Node, nodeAddresses } from "../podcidrs/index.ts";
 import { describeObject, type Role } from "../uses/index.ts";
 import { canonical, maskSubnet } from "../values/index.ts";
@@ -44,9 +49,10 @@ export class AddressUses {
       this.cluster.push(...this.#read(on, "clusterAddress", `spec.clusterIPs[${index}]`, ip));
     });
     if (type !== "LoadBalancer" && !externalIPs) return;
-    for (const use of addressUses(on.object)) this.outside.push({ ...use, on });
+    const service = withFixedRequests(on.object);
+    for (const use of addressUses(service)) this.outside.push({ ...use, on });
     externalIPs?.forEach((ip, index) => this.#read(on, "externalAddress", `spec.externalIPs[${index}]`, ip));
-    const { problem } = requestedAddresses(on.object);
+    const { problem } = requestedAddresses(service);
     if (problem) this.#refuse(on, problem.field, problem.message);
   }
 

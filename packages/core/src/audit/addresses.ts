@@ -1,6 +1,11 @@
 import { type Finding, finding } from "../findings/index.ts";
-import { commonPort, requestedAddresses, statusAddresses, whyNotShared } from "../loadbalancers/index.ts";
-
+import {
+  commonPort,
+  isForKubeVip,
+  requestedAddresses,
+  statusAddresses,
+  whyNotShared,
+} from "../loadbalancers/index.ts";
 import { describeObject, objectKey, type Place, roles } from "../uses/index.ts";
 import { canonical, rangeOf, RangeSet } from "../values/index.ts";
 import { isGranted, type ServiceAddress } from "./address-uses.ts";
@@ -19,6 +24,7 @@ function clash(a: ServiceAddress, b: ServiceAddress): { cause: string; certain: 
   if (port) return { cause: `both use port ${port}`, certain: true };
   // An external IP is routed by port, and no allocator is asked for it.
   if (a.role === "externalAddress" || b.role === "externalAddress") return undefined;
+  if (isForKubeVip(a.on.object) && isForKubeVip(b.on.object)) return undefined;
   const cause: string | undefined = whyNotShared(a.on.object, b.on.object);
   return cause ? { cause, certain: !(isGranted(a) && isGranted(b)) } : undefined;
 }

@@ -7,8 +7,12 @@ import { crowdsOut } from "./placement.ts";
 import { groupBy, holderOf, repeats, type SeenUse } from "./seen.ts";
 import { capitalised, listObjects } from "./wording.ts";
 
+function covers({ address }: HostPortUse, { address: other }: HostPortUse): boolean {
+  return !address || address === other || (address === "::" && !!other?.includes(":"));
+}
+
 function meet(a: HostPortUse, b: HostPortUse): boolean {
-  return a.family !== b.family && (!a.address || !b.address || a.address === b.address);
+  return a.family !== b.family && (covers(a, b) || covers(b, a));
 }
 
 /** Workloads with one host port are a finding only where they cannot be kept on different nodes. */

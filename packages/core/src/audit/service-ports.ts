@@ -122,13 +122,16 @@ export function* judgeNodePortRange(audited: Audited): Iterable<Finding> {
 
 /** The API server drops such a port from a Service that has it, and refuses it on any other. */
 export function* judgeStrayNodePorts({ inventory }: Audited): Iterable<Finding> {
+  const overlaid = new Set(inventory.otherDefinitions.map(({ place }) => objectKey(place)));
   for (const [key, seen] of inventory.services) {
-    const { type, ports = [] } = seen.object.spec;
-    if (type !== "ClusterIP" || !seen.origin || inventory.replacedServices.has(key)) continue;
+    const { type, selector, ports = [] } = seen.object.spec;
+    // A Service's only definition, complete with a selector, is no patch that could leave the type to another.
+    const byDefault: boolean = !!seen.object.untyped && !!selector && !overlaid.has(key);
+    if ((type !== "ClusterIP" && !byDefault) || !seen.origin || inventory.replacedServices.has(key)) continue;
     const index: number = ports.findIndex(({ nodePort }) => nodePort);
     if (index < 0) continue;
     yield finding("invalid-value", {
-      message: `${describeObject(seen.place)} names a node port, and its type ClusterIP has none.`,
+      message: `${describeObject(seen.place)} names a node port, and ${byDefault ? "the default" : "its"} type ClusterIP has none.`,
       value: ports[index]!.nodePort,
       holders: [placeIn(seen, `spec.ports[${index}].nodePort`)],
       wayOut: "Remove nodePort, or set the type to NodePort.",

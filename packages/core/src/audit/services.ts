@@ -40,13 +40,16 @@ export interface Service {
   };
   spec: Omit<Spec, "ports"> & { ports?: Port[] };
   status?: Read["status"];
+  /** Its manifest names a node port and no type. */
+  untyped?: boolean;
 }
 
 export function readService(namespace: string | undefined, name: string, input: object): Service {
   const { metadata, spec = {}, status } = shape(input);
   // A patch may set a node port and leave the type to the manifest that it is for.
-  if (!spec.type) spec.type = spec.ports?.some(({ nodePort }) => nodePort) ? "NodePort" : undefined;
-  return { metadata: { ...metadata, namespace, name }, spec: spec as Service["spec"], status };
+  const untyped: boolean = !spec.type && !!spec.ports?.some(({ nodePort }) => nodePort);
+  spec.type ||= untyped ? "NodePort" : undefined;
+  return { metadata: { ...metadata, namespace, name }, spec: spec as Service["spec"], status, untyped };
 }
 
 /** Whether a definition says what the Service's ports are. A kustomize patch often does not. */

@@ -37,6 +37,7 @@ const containers = listOf(
   fields({
     command: asIs<unknown>(),
     args: asIs<unknown>(),
+    restartPolicy: word("Always"),
     ports: listOf(fields({ containerPort: integer, hostPort: integer, hostIP: text, protocol })),
   }),
 );
@@ -127,7 +128,9 @@ export function readWorkload(kind: string, namespace: string, input: object): Wo
 function hostPortsOf(root: string, spec: PodSpec): HostPort[] {
   const found: HostPort[] = [];
   for (const list of ["containers", "initContainers"] as const) {
-    spec[list]?.forEach(({ ports }, container) => {
+    spec[list]?.forEach(({ ports, restartPolicy }, container) => {
+      // Only a sidecar runs for the Pod's life. The scheduler keeps no port for any other init container.
+      if (list === "initContainers" && restartPolicy !== "Always") return;
       ports?.forEach(({ containerPort, hostPort, hostIP, protocol: named }, index) => {
         // On the host's network the API server copies containerPort to hostPort, and it is the former that counts.
         const key = spec.hostNetwork && containerPort ? "containerPort" : "hostPort";
@@ -137,7 +140,7 @@ function hostPortsOf(root: string, spec: PodSpec): HostPort[] {
           role: key === "hostPort" ? "hostPort" : "hostNetworkPort",
           port,
           protocol: named || "TCP",
-          address: hostIP && hostIP !== "0.0.0.0" && hostIP !== "::" ? hostIP : undefined,
+          address: hostIP && hostIP !== "0.0.0.0" ? hostIP : undefined,
           field: `${root}.${list}[${container}].ports[${index}].${key}`,
         });
       });

@@ -3,11 +3,12 @@ import { messageOf } from "../errors/index.ts";
 import { canonicalAddresses } from "../owners/index.ts";
 import type { Use } from "../uses/index.ts";
 import { canonical } from "../values/index.ts";
-import { annotationsFor, assignedAnnotation } from "./announcers.ts";
+import { annotationsFor, assignedAnnotation, dialects } from "./announcers.ts";
 import { placeOfService, type Service } from "./service.ts";
 
 const addressAnnotations: readonly string[] = annotationsFor("addresses");
 const poolAnnotations: readonly string[] = annotationsFor("pool");
+const ciliumFields: readonly string[] = dialects.Cilium.addresses.map(annotationField);
 const mostAddresses = 64;
 
 export interface AddressRequest {
@@ -56,8 +57,10 @@ export function requestedAddresses(service: Service): AddressRequest {
       return { addresses, fields, problem: { field, message: `${field}: ${messageOf(error)}` } };
     }
     if (named.length === 0) continue;
-    // spec.loadBalancerIP has room for one family only, so a field may repeat a part of another.
-    if (fields.length > 0 && !named.every((address) => addresses.includes(address))) {
+    // spec.loadBalancerIP has room for one family only, so it may repeat a part of another field, or add to Cilium's.
+    if (field === "spec.loadBalancerIP" && ciliumFields.includes(fields[0]!)) {
+      addresses = [...new Set([...addresses, ...named])];
+    } else if (fields.length > 0 && !named.every((address) => addresses.includes(address))) {
       const message = `${field} asks for ${named.join(", ")}, and ${fields[0]} for ${addresses.join(", ")}. Remove one.`;
       return { addresses, fields, problem: { field, message } };
     }

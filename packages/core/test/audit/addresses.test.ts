@@ -29,6 +29,41 @@ describe("addresses", () => {
     ]);
   });
 
+  describe("with kube-vip", () => {
+    const vip = (name: string, asks: string, port = 80) =>
+      service(
+        `a/${name}`,
+        { type: "LoadBalancer", ports: [{ port }] },
+        { metadata: { annotations: { "kube-vip.io/loadbalancerIPs": asks } } },
+      );
+
+    it("needs no key to share an address, only different ports", () => {
+      expect(found({ files: [vip("x", ip), vip("y", ip, 81)] })).toEqual([]);
+      expect(found({ files: [vip("x", ip), vip("y", `db.example.com, ${ip}`)] })).toEqual([
+        `error duplicate ${ip} Service a/x, Service a/y`,
+      ]);
+    });
+
+    it("takes a request for DHCP or for a host's address as naming none", () => {
+      for (const asks of ["0.0.0.0", "0.0.0.0,::", "vip.example.com"])
+        expect(found({ files: [vip("x", asks), vip("y", asks)] })).toEqual([]);
+      const spec = { type: "LoadBalancer", loadBalancerIP: "0.0.0.0", ports: [{ port: 80 }] };
+      expect(found({ files: [service("a/x", spec), service("a/y", spec)] })).toEqual([]);
+      expect(found({ files: [vip("x", "192.0.2.300")] })).toEqual(["error invalid-value - Service a/x"]);
+    });
+  });
+
+  it("adds spec.loadBalancerIP to Cilium's annotation, as Cilium does", () => {
+    const dual = service(
+      "a/x",
+      { type: "LoadBalancer", loadBalancerIP: ip, ports: [{ port: 80 }] },
+      { metadata: { annotations: { "lbipam.cilium.io/ips": "2001:db8::1" } } },
+    );
+    expect(found({ files: [dual, balancer("a/y", { asks: ip })] })).toEqual([
+      `error duplicate ${ip} Service a/x, Service a/y`,
+    ]);
+  });
+
   it("sees one IPv6 address in two spellings", () => {
     expect(found({ files: both({ asks: "2001:DB8:0::1" }, { asks: "2001:db8::1" }) })).toEqual([
       "error duplicate 2001:db8::1 Service a/x, Service a/y",

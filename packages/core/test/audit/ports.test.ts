@@ -113,6 +113,14 @@ describe("node ports", () => {
     ]);
   });
 
+  it("reports a node port on a whole Service whose type was forgotten, but not on a patch", () => {
+    const ports = [{ name: "p0", port: 80, nodePort: 31000 }];
+    const untyped = service("a/x", { selector: { app: "x" }, ports });
+    expect(found({ files: [untyped] })).toEqual(["error invalid-value 31000 Service a/x"]);
+    expect(found({ files: [service("a/x", { ports })] })).toEqual([]);
+    expect(found({ files: [nodePorts("a/x", null), untyped] })).toEqual([]);
+  });
+
   it("passes over unknown kinds, and other groups' kinds of a known name", () => {
     const knative = { ...nodePorts("a/y", 31000), apiVersion: "serving.knative.dev/v1" };
     const others = [
@@ -270,6 +278,17 @@ describe("host ports", () => {
     expect(found({ live, files: [workload(kind, "a/w", { containerPort: 31000 })] })).toEqual([]);
   });
 
+  it("counts a sidecar's port, as the scheduler does, and not that of an init container that ends", () => {
+    const withInit = (restartPolicy?: string) => [
+      nodePorts("a/x", 31000),
+      daemon("d", { initContainers: [{ restartPolicy, ports: [{ hostPort: 31000 }] }] }),
+    ];
+    expect(found({ files: withInit("Always") })).toEqual([
+      "error host-port-clash 31000 Service a/x, DaemonSet a/d",
+    ]);
+    expect(found({ files: withInit() })).toEqual([]);
+  });
+
   it("only warns where the protocols differ", () => {
     const files = [nodePorts("a/x", 31000), daemon("d", {}, { hostPort: 31000, protocol: "UDP" })];
     expect(found({ files })).toEqual(["warning host-port-clash 31000 Service a/x, DaemonSet a/d"]);
@@ -312,6 +331,10 @@ describe("host ports", () => {
     [
       "different host addresses",
       ["1", "2"].map((n) => daemon(`d${n}`, {}, { ...at, hostIP: `127.0.0.${n}` })),
+    ],
+    [
+      "all of IPv6 beside one IPv4 address",
+      ["::", "10.0.0.1"].map((hostIP, n) => daemon(`d${n}`, {}, { ...at, hostIP })),
     ],
     [
       "Pods on different nodes",
