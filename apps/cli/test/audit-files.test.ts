@@ -69,6 +69,26 @@ The node port range is assumed to be 30000-32767, Kubernetes' default. Give the 
     expect(tool.driver.rules[results[0].ruleIndex].id).toBe("duplicate");
   });
 
+  it("gives code scanning what it requires, also of findings that are in no file", async () => {
+    const reservation = `apiVersion: berth.dev/v1alpha1
+kind: Reservation
+metadata: {name: r}
+spec: {type: NodePort, values: [31234], reason: "{0} [here](https://example.com)"}`;
+    const { stdout } = await berth(["audit", "-f", "-", "-o", "sarif", "--node-port-range", "30000-40000"], {
+      input: `${manifest("web", 31234)}---\n${reservation}`,
+    });
+    const [{ tool, results }] = JSON.parse(stdout).runs;
+    const text = { text: expect.stringMatching(/\w/) };
+    for (const rule of tool.driver.rules)
+      expect(rule).toMatchObject({ shortDescription: text, fullDescription: text, help: text });
+    const places = ({ locations, relatedLocations }: any) =>
+      [...locations, ...relatedLocations].map(
+        ({ physicalLocation: { artifactLocation, region } }) => `${artifactLocation.uri}:${region.startLine}`,
+      );
+    expect(results.map(places)).toEqual([["%3Cstdin%3E:9", "%3Cstdin%3E:14"], ["cluster:1"]]);
+    expect(results[0].message.text).toContain("{{0}} [here] (https://example.com)");
+  });
+
   it("reads a file with a byte-order mark and CRLF from standard input", async () => {
     const input = `\uFEFF${clash["a.yaml"]}---\n---\n${clash["b c.yaml"]}`.replaceAll("\n", "\r\n");
     const { code, stdout } = await berth(["audit", "-f", "-"], { input });

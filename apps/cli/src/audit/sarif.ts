@@ -7,6 +7,9 @@ import { describeObject, objectKey, type Place } from "@berth/core/uses";
 import packageJson from "../../package.json" with { type: "json" };
 
 const codes: string[] = Object.keys(findingCodes);
+const cluster = "cluster";
+/** As many as GitHub shows. It refuses a result with ten times that. */
+const mostRelated = 100;
 
 /** Code scanning matches paths from the repository's root, so one under the working folder stays relative. */
 function uriOf(file: string): string {
@@ -17,23 +20,26 @@ function uriOf(file: string): string {
     : steps.map(encodeURIComponent).join("/");
 }
 
-function physical({ file, line }: Pick<Place, "file" | "line">): object {
-  if (file === undefined) return {};
-  return {
-    physicalLocation: {
-      artifactLocation: { uri: uriOf(file) },
-      ...(line && { region: { startLine: line } }),
-    },
-  };
+/** Braces would mark a placeholder, and "](" a link. */
+function literal(text: string): { text: string } {
+  return { text: text.replaceAll(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
+function physical(uri: string, startLine = 1): object {
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine } } };
+}
+
+/** GitHub refuses a whole report for one location without a path, so an object in no file has one under `cluster`. */
 function location(place: Place): object {
-  const { kind, namespace, name, field } = place;
-  const fullyQualifiedName: string = [kind, namespace, name].filter(Boolean).join("/");
+  const { kind, namespace, name, field, file, line } = place;
+  const steps: string[] = namespace ? [kind, namespace, name] : [kind, name];
   return {
-    ...physical(place),
-    logicalLocations: [{ name, fullyQualifiedName, kind: "resource" }],
-    message: { text: describeObject(place) + (field ? `, ${field}` : "") },
+    ...physical(
+      file === undefined ? [cluster, ...steps.map(encodeURIComponent)].join("/") : uriOf(file),
+      line,
+    ),
+    logicalLocations: [{ name, fullyQualifiedName: steps.join("/"), kind: "resource" }],
+    message: literal(describeObject(place) + (field ? `, ${field}` : "")),
   };
 }
 
@@ -44,10 +50,11 @@ function result({ code, severity, message, value, holders, wayOut }: Finding): o
     ruleId: code,
     ruleIndex: codes.indexOf(code),
     level: severity,
-    message: { text: `${message} ${wayOut}` },
-    locations: primary ? [location(primary)] : [],
+    message: literal(`${message} ${wayOut}`),
+    locations: [primary ? location(primary) : physical(cluster)],
     relatedLocations: holders
       .filter((place) => place !== primary)
+      .slice(0, mostRelated)
       .map((place, id) => ({ id, ...location(place) })),
     partialFingerprints: { "berthFinding/v1": createHash("sha256").update(identity).digest("hex") },
   };
@@ -58,15 +65,17 @@ export function reportSarif({ findings, complete, assumptions, gaps }: Report): 
   const rules = Object.entries(findingCodes).map(([id, { severity, description }]) => ({
     id,
     shortDescription: { text: description },
+    fullDescription: { text: description },
+    help: { text: `${description} Each result says what to do. See "${id}" in Berth's docs/findings.md.` },
     defaultConfiguration: { level: severity },
   }));
   const toolExecutionNotifications = [
     ...gaps.map((gap) => ({
       level: "error",
-      message: { text: gap.message },
-      locations: gap.file ? [physical(gap)] : [],
+      message: literal(gap.message),
+      locations: gap.file ? [physical(uriOf(gap.file), gap.line)] : [],
     })),
-    ...assumptions.map((text) => ({ level: "note", message: { text } })),
+    ...assumptions.map((text) => ({ level: "note", message: literal(text) })),
   ];
   const run = {
     tool: { driver: { name: "berth", version: packageJson.version, rules } },
