@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { BerthClient } from "@berth/client";
+import { makeCertificate } from "@berth/testing/certificate";
 import { berth, runProgram, startApi } from "@berth/testing/programs";
 import { scratch } from "@berth/testing/scratch";
 import { load, loadAll } from "js-yaml";
@@ -62,6 +63,21 @@ describe("berth with berth-api", () => {
       code: 2,
       stderr: expect.stringContaining("Cannot reach Berth"),
     });
+  });
+
+  it("says what is wrong with a scheme, a certificate or a token", async () => {
+    const file = scratch();
+    const { certFile, keyFile } = await makeCertificate();
+    const [plain, secure] = await Promise.all([
+      serve("--data", file("a.db")),
+      serve("--data", file("b.db"), "--tls-cert-file", certFile, "--tls-key-file", keyFile),
+    ]);
+    const said = async (server: string, env = {}) =>
+      (await berth(["pools"], { env: { BERTH_SERVER: server, ...env } })).stderr;
+    expect(await said(plain.api.url.replace("http", "https"))).toContain("Try http://");
+    expect(await said(secure.api.url.replace("https", "http"))).toContain("needs https://");
+    expect(await said(secure.api.url)).toContain("certificate authority");
+    expect(await said(plain.api.url, { BERTH_TOKEN: "Bearer abc" })).toContain("token alone");
   });
 
   it("prints a CRD for each resource", async () => {
@@ -148,6 +164,14 @@ describe("berth-api", () => {
     expect(stderr).toMatch(/pools\.yaml:28: Pool d: spec\.qouta: unknown field/);
     expect(stderr).toMatch(/pools\.yaml:30: Pool e: apiVersion: must be/);
     expect(existsSync(file("berth.db"))).toBe(false);
+  });
+
+  it("does not serve without credentials when told which cluster tokens to accept", async () => {
+    const flags = ["--data", scratch()("berth.db"), "--listen", "127.0.0.1:0", "--token-audience", "berth"];
+    expect(await runProgram("berth-api", flags)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("need --store kubernetes"),
+    });
   });
 
   it("stops at a damaged data file", async () => {

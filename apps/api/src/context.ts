@@ -9,7 +9,7 @@ import type { PcloudFlags } from "./pcloud/flags.ts";
 
 export interface Flags extends AccessFlags, GitFlags, PcloudFlags {
   readonly store: "sqlite" | "kubernetes";
-  readonly config: readonly string[];
+  readonly config?: readonly string[];
   readonly data?: string;
   readonly kubeconfig?: string;
   readonly context?: string;
@@ -39,8 +39,6 @@ export interface Backing {
   watched?(): Promise<Watched>;
   /** Called once the server has its address, before any request is served. */
   start?(url: string): Promise<void>;
-  /** Throws if this replica should get no requests. Default: the ledger can be read. */
-  checkReady?(): Promise<void>;
   close(): Promise<void>;
 }
 

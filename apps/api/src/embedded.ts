@@ -9,10 +9,12 @@ import { withPcloudPool } from "./pcloud/pool.ts";
 /** The ledger in a SQLite file, with pools from --config. */
 export async function openEmbedded(flags: Flags, log: Logger): Promise<Backing> {
   const { config, data = "berth.db" } = flags;
-  if (data === ":memory:")
+  if (data === ":memory:" || data === "")
     throw new BerthError("invalid", "--data needs a file: claims are always kept on disk.");
+  if (flags.tokenAudience !== undefined || flags.relayListen !== undefined)
+    throw new BerthError("invalid", "--token-audience and --relay-listen need --store kubernetes.");
   const configuration: Configuration | undefined = withPcloudPool(
-    config.length > 0 ? await readConfiguration(config) : undefined,
+    config && (await readConfiguration(config)),
     flags,
   );
   const ledger: Ledger = await Ledger.open(SqliteStore.open(data), {

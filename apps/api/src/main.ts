@@ -18,8 +18,7 @@ const program: Command = new Command("berth-api")
   .option(
     "--config <path>",
     "a file or folder of Pools, Reservations and Pins; repeatable (default: those last used, or starter pools)",
-    (path: string, earlier: string[]) => [...earlier, path],
-    [],
+    (path: string, earlier: string[] | undefined = []) => [...earlier, path],
   )
   .option("--data <file>", "the SQLite file (default: berth.db)")
   .option("--kubeconfig <file>", "the cluster to use")

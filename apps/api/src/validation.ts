@@ -1,5 +1,5 @@
 import { BerthError } from "@berth/core/errors";
-import { limits, parse } from "@berth/core/resources";
+import { limits, parse, strict } from "@berth/core/resources";
 import type { FastifyInstance } from "fastify";
 import type { TObject } from "typebox";
 
@@ -26,6 +26,11 @@ export function registerValidation(app: FastifyInstance): void {
     } catch (error) {
       return { error: error as Error };
     }
+  });
+
+  // A filter that a call does not have must not be passed over.
+  app.addHook("onRoute", ({ url, schema }) => {
+    if (schema && url.startsWith("/v1/")) schema.querystring ??= strict({});
   });
 
   // Bodies are JSON whatever their Content-Type, since `curl -d` labels them as a form.

@@ -128,6 +128,10 @@ describe("a token file", () => {
     ["- {token: hunter2, namespaces: [A]}", "[0].namespaces: must be lower-case"],
     ["- {token: hunter2, namespaces: [a]}\n- {token: hunter2, namespaces: [b]}", "repeats that of [0]"],
     ["- {token: hunter2 x, namespaces: [a]}", "without spaces"],
+    ["- {token: null, namespaces: [a], name: hunter2}", "[0].token: must be string"],
+    ['[{"token": null, "namespaces": ["a"], "name": "hunter2"}]', "[0].token: must be string"],
+    ["- token: hunter2\n\tnamespaces: [a]", "line 2: is not valid YAML or JSON; indent with spaces"],
+    ["- token:\u00A0hunter2\n  namespaces: [a]", "no-break space"],
     ["hunter2", "must be a list"],
     ["# nothing\n", "is empty"],
   ])("%j is refused without being quoted", (text, cause) => {

@@ -1,5 +1,6 @@
 import { Ledger, MemoryStore } from "@berth/core/ledger";
 import { scratch } from "@berth/testing/scratch";
+import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { loadAccess } from "../src/access/index.ts";
 import { starterPools } from "../src/config.ts";
@@ -123,6 +124,8 @@ describe("the claim calls", () => {
       409,
       /29999 is reserved by Reservation vpn \(WireGuard\)/,
     ],
+    ["GET", "/v1/findings?namespace=a", undefined, 400, /namespace: unknown field/],
+    ["GET", `${web}?watch=true`, undefined, 400, /watch: unknown field/],
     ["GET", "/v1/claims?limit=0", undefined, 400, /limit/],
     ["GET", "/v1/claims?continue=zzz", undefined, 400, /continue/],
     ["GET", "/v1/holders?value=010.0.0.1", undefined, 400, /010\.0\.0\.1/],
@@ -134,6 +137,71 @@ describe("the claim calls", () => {
       status,
       body: { status, code: expect.any(String), detail: expect.stringMatching(words) },
     });
+  });
+
+  it("answer any request with values from its pool or a refusal, and never fail", async () => {
+    const { call } = await serve();
+    const often = <T>(usual: fc.Arbitrary<T>) =>
+      fc.oneof({ weight: 9, arbitrary: usual }, { weight: 1, arbitrary: fc.jsonValue({ maxDepth: 1 }) });
+    const value = fc.oneof(
+      fc.integer({ min: 19_990, max: 20_020 }),
+      fc.ipV6(),
+      fc
+        .tuple(
+          fc.constantFrom("10.200.0.", "10.208.0.", "fd00:200::", "fd00:208::"),
+          fc.nat(3),
+          fc.option(fc.nat(130)),
+        )
+        .map(([start, last, length]) => `${start}${last}${length === null ? "" : `/${length}`}`),
+    );
+    const rarely = <T>(field: fc.Arbitrary<T>) =>
+      fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary: often(field) });
+    const request = fc.record({
+      pool: often(fc.constantFrom("ports", "addresses", "subnets", "teams", "constructor")),
+      count: rarely(fc.nat(40)),
+      contiguous: rarely(fc.boolean()),
+      value: rarely(value),
+      family: rarely(fc.constantFrom("IPv4", "IPv6")),
+      prefixLength: rarely(fc.nat(130)),
+    });
+    const spec = fc.record({
+      requests: often(fc.array(request, { minLength: 1, maxLength: 2 })),
+      ttlSeconds: rarely(fc.nat()),
+    });
+    const query = fc.dictionary(
+      fc.constantFrom("value", "within", "at", "family", "fit", "rows", "limit", "continue", "__proto__"),
+      often(
+        fc.oneof(
+          value,
+          fc.tuple(value, value).map((ends) => ends.join("-")),
+        ),
+      ).map((one) => JSON.stringify(one).replaceAll('"', "")),
+      { maxKeys: 2 },
+    );
+    const path = fc.constantFrom(
+      "holders",
+      "claims",
+      "pools/ports/map",
+      "pools/addresses/map",
+      "pools/subnets/map",
+    );
+    const statuses = new Set<number>();
+    const property = fc.asyncProperty(spec, path, query, async (body, read, search) => {
+      const put = await call("PUT", web, JSON.stringify(body));
+      const got = await call("GET", `/v1/${read}?${new URLSearchParams(search).toString()}`);
+      expect(Math.max(put.status, got.status)).toBeLessThan(500);
+      statuses.add(put.status).add(got.status);
+      for (const [index, { pool, values }] of (put.body.allocations ?? []).entries()) {
+        expect(values).toHaveLength((body.requests as any)[index].count ?? 1);
+        expect((await call("GET", `/v1/holders?value=${values[0]}`)).body).toMatchObject({
+          pools: [pool],
+          items: expect.arrayContaining([expect.objectContaining({ name: "web" })]),
+        });
+      }
+      await call("DELETE", web);
+    });
+    await fc.assert(property, { seed: 7370, numRuns: 600 });
+    expect([...statuses]).toEqual(expect.arrayContaining([200, 201, 400, 404, 409, 422]));
   });
 
   it("list by page, and only what the caller may see", async () => {

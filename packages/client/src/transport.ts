@@ -29,6 +29,18 @@ export function pathOf(...segments: readonly string[]): string {
   return segments.map((segment) => `/${encodeURIComponent(segment)}`).join("");
 }
 
+/** Why a connection failed, and what to try. */
+function explain(cause: NodeJS.ErrnoException): string {
+  const { code = "" } = cause;
+  if (code === "EPROTO") return "it does not speak TLS. Try http://.";
+  const wayOut: string = /CERT|SIGNATURE/.test(code)
+    ? "Give the certificate authority that signed its certificate, and a host that the certificate names."
+    : code === "ECONNRESET"
+      ? "Check that it runs there, and whether it needs https://."
+      : "Check that it runs there.";
+  return `${messageOf(cause) || code}. ${wayOut}`;
+}
+
 /** Sends JSON calls over kept-alive connections. It uses node:http, since loading fetch doubles a short program's time. */
 export class Transport {
   readonly #server: URL;
@@ -40,6 +52,12 @@ export class Transport {
     const { server = "http://127.0.0.1:7370", certificateAuthority } = options;
     if (!/^https?:\/\//i.test(server) || !URL.canParse(server)) {
       throw new BerthError("invalid", "The server must be a URL that starts with http:// or https://.");
+    }
+    if (/[^!-~]/.test(options.token?.trim() ?? "")) {
+      throw new BerthError(
+        "invalid",
+        "The token has a space, a line break or a character outside ASCII. Give the token alone.",
+      );
     }
     this.#server = new URL(server);
     this.#options = options;
@@ -80,13 +98,13 @@ export class Transport {
       agent: this.#agent,
       timeout: timeoutMs,
       headers: {
-        ...(token && { authorization: `Bearer ${token}` }),
+        ...(token && { authorization: `Bearer ${token.trim()}` }),
         ...(body !== undefined && { "content-type": "application/json" }),
       },
     };
     return new Promise((resolve, reject) => {
       const fail = (cause: NodeJS.ErrnoException): void => {
-        const message = `Cannot reach Berth at ${this.#server.origin}: ${messageOf(cause) || cause.code}. Check that it runs there.`;
+        const message = `Cannot reach Berth at ${this.#server.origin}: ${explain(cause)}`;
         const wasCut: boolean = cause.code === "ECONNRESET" || cause.code === "EPIPE";
         reject(new BerthError("unavailable", message, { cause, ...(wasCut && { retryAfterSeconds: 0.1 }) }));
       };

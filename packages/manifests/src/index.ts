@@ -8,3 +8,4 @@ export {
 } from "./manifest.ts";
 export { parseManifests } from "./parse.ts";
 export { readManifests, type ReadOptions, stdinName } from "./read.ts";
+export { findSlip } from "./slips.ts";

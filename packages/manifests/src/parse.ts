@@ -5,6 +5,7 @@ import { Document } from "./document.ts";
 import { manifestLimits } from "./limits.ts";
 import { Manifest, type ManifestObject, type ManifestProblem, type Manifests } from "./manifest.ts";
 import type { Path } from "./outline.ts";
+import { findSlip } from "./slips.ts";
 import { Source } from "./source.ts";
 
 export interface Input {
@@ -23,14 +24,6 @@ const problemsPerFile = 20;
 
 /** A template's action where YAML expects a key or a value. Within a string it is only text. */
 const bareAction = /(?<=^|[:-] )[ \t]{0,80}\{\{/m;
-
-/** What copying and hand-editing leave behind, and the parser's own words do not name. */
-const slips: readonly (readonly [RegExp, string])[] = [
-  [/^```/m, "has a Markdown fence"],
-  [/(?<=^ {0,80}|:)\u00A0/m, "has a no-break space where a space belongs"],
-  [/^[ \t]{0,80}\/\//m, "has a // comment, which neither JSON nor YAML allows"],
-  [/^<{7} /m, "has a merge conflict"],
-];
 
 /** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
 export function parseManifests(file: string, text: string): Manifests {
@@ -123,7 +116,11 @@ function collect(value: unknown, origin: Origin, path: Path, list?: ManifestObje
   ) as ManifestObject;
   const missing: string[] = ["apiVersion", "kind"].filter((key) => typeof object[key] !== "string");
   if (missing.length > 0) {
-    if (missing.length === 1 && "metadata" in object) refuse(`the object has no ${missing[0]}`);
+    const keys: string[] = Object.keys(object).map((key) => key.toLowerCase());
+    const signs: string[] = ["apiversion", "kind", "metadata", "spec"].filter((key) => keys.includes(key));
+    // Other programs' files have one or two of these keys too.
+    if (signs.length > 2 || (missing.length === 1 && "metadata" in object))
+      refuse(`the object has no ${missing.join(" and no ")}`);
   } else if (object.kind.endsWith("List") && "items" in object) {
     collect(object.items, origin, [...path, "items"], object);
   } else {
@@ -146,10 +143,8 @@ function explain(document: Document, error: unknown): ManifestProblem {
     const message = `is an unrendered template; render it first, with helm template or the like`;
     return { file: source.file, line: document.lineAt(action), message };
   }
-  for (const [pattern, cause] of mark ? slips : []) {
-    const offset: number = text.search(pattern);
-    if (offset >= 0)
-      return { file: source.file, line: document.lineAt(offset), message: `${cause} (${reason})` };
-  }
+  const slip = mark && findSlip(text);
+  if (slip)
+    return { file: source.file, line: document.lineAt(slip.offset), message: `${slip.cause} (${reason})` };
   return { file: source.file, line: document.lineAt(mark?.position ?? 0), message: reason };
 }

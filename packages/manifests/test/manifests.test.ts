@@ -115,6 +115,11 @@ items:
     ["a missing marker", service("b") + service("c"), /^a.yaml:18: .*"apiVersion".*"---" missing/],
     ["a port given twice", `${service("b")}      nodePort: 1\n`, /^a.yaml:18: .*"nodePort" is given twice/],
     ["a missing kind", service("b").replace("kind", "Kind"), /^a.yaml:10: the object has no kind/],
+    [
+      "keys in capitals",
+      service("b").replace(/^\w/gm, (first) => first.toUpperCase()),
+      /^a.yaml:10: the object has no apiVersion and no kind/,
+    ],
     ["deep nesting", `a: ${"[".repeat(5000)}`, /^a.yaml:10: nesting/],
     ["an alias to its own parent", "a: &a [*a]\n", /^a.yaml:10: aliases/],
   ])("names %s with its line and reads the rest", (_, broken, problem) => {

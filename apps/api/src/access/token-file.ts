@@ -1,7 +1,8 @@
 // The --tokens file. No message here may quote it, since any part of a mistyped file may be a token.
 import { BerthError, messageOf } from "@berth/core/errors";
 import { dnsLabel, invalid, parse, type Problem } from "@berth/core/resources";
-import { FAILSAFE_SCHEMA, loadAll, YAMLException } from "js-yaml";
+import { findSlip } from "@berth/manifests";
+import { FAILSAFE_SCHEMA, loadAll, nullCoreTag, YAMLException } from "js-yaml";
 import { type Static, Type } from "typebox";
 import type { Caller } from "./caller.ts";
 import { digestOf } from "./credentials.ts";
@@ -13,6 +14,8 @@ const entry = Type.Object({
 });
 const entries = Type.Array(entry);
 const namespaceName = dnsLabel("A namespace.");
+/** Digits stay text, with their leading zeros. A null, as a template leaves for a missing value, must not be a token. */
+const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag);
 
 type Entry = Static<typeof entry>;
 
@@ -45,13 +48,19 @@ function callerOf({ name, namespaces }: Entry, index: number): Caller {
   };
 }
 
+function hintFor(text: string): string {
+  const slip = findSlip(text);
+  if (slip) return `; it ${slip.cause}`;
+  if (/(?<!["'])\*/.test(text)) return "; a lone * needs quotes";
+  return /^ *\t/m.test(text) ? "; indent with spaces, not tabs" : "";
+}
+
 function documentsOf(text: string): unknown[] {
   try {
-    // Every scalar is a string, so a token or a namespace of digits keeps its leading zeros.
-    return loadAll(text, { schema: FAILSAFE_SCHEMA }).filter(Boolean);
+    return loadAll(text, { schema }).filter(Boolean);
   } catch (error) {
     const line: number | undefined = error instanceof YAMLException ? error.mark?.line : undefined;
-    const cause = `is not valid YAML or JSON; a lone * needs quotes`;
+    const cause = `is not valid YAML or JSON${hintFor(text)}`;
     throw invalid([{ field: line === undefined ? "" : `line ${line + 1}`, cause }]);
   }
 }

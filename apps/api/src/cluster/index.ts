@@ -25,7 +25,7 @@ function relayAddress({ relayListen, listen }: Flags): string {
 /** The ledger in the Kubernetes API, with pools from the controller. Waits for as long as the cluster is away. */
 export async function openCluster(flags: Flags, log: Logger): Promise<Backing> {
   const { kubeconfig, context, namespace } = flags;
-  if (flags.config.length > 0 || flags.data !== undefined) {
+  if (flags.config || flags.data !== undefined) {
     const message =
       "--store kubernetes takes no --config or --data: apply the pools with kubectl, and the cluster keeps the ledger.";
     throw new BerthError("invalid", message);

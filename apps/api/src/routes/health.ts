@@ -4,7 +4,7 @@ import type { Routes } from "../context.ts";
 const config = { public: true } as const;
 const tags: string[] = ["Operation"];
 
-export const healthRoutes: Routes = (app, { ledger, backing }) => {
+export const healthRoutes: Routes = (app, { ledger }) => {
   app.get(
     "/healthz",
     {
@@ -20,7 +20,7 @@ export const healthRoutes: Routes = (app, { ledger, backing }) => {
       schema: { operationId: "getReadiness", summary: "Whether the ledger can be used.", tags, security: [] },
     },
     async () => {
-      await (backing.checkReady?.() ?? ledger.refresh()).catch((cause: unknown) => {
+      await ledger.refresh().catch((cause: unknown) => {
         throw new BerthError("unavailable", messageOf(cause), { cause });
       });
       return "ok\n";
