@@ -33,7 +33,7 @@ function watchMetric(watches: Watches): Gauge {
 /** Runs the features until a signal comes, then lets their work end and hands the Lease back. */
 export async function runController(flags: Flags, features: readonly Feature[]): Promise<void> {
   const { kubeconfig, context, namespace, dryRun } = flags;
-  const log: Logger = pino({ level: flags.logLevel }, pino.destination(2));
+  const log: Logger = pino({ level: flags.logLevel }, pino.destination({ dest: 2, sync: false }));
   const connection: Connection = await connect({
     kubeconfig,
     context,

@@ -14,6 +14,7 @@ import {
 import { unless } from "@berth/kube/connection";
 import { type Kind, namespacedKind, type Node, nodes } from "@berth/kube/objects";
 import type { Watch } from "@berth/kube/watch";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Context, Term } from "../feature.ts";
 import { Keeper } from "../owners/keeper.ts";
 import { reportOtherAllocator } from "../owners/other-allocator.ts";
@@ -26,8 +27,10 @@ const hosts: Kind<Host> = namespacedKind("kops.k8s.io/v1alpha2", "Host", "hosts"
 export class PodCidrs implements Upkeep<Node, NodePlan> {
   readonly name = "nodes";
   readonly kind: Kind<Node> = nodes;
-  /** Enough for claims to share commits and for the API server to stay busy. A 429 holds each worker back. */
-  readonly concurrency = 48;
+  /** Many claims share a commit. */
+  readonly concurrency = 256;
+  /** Enough to keep the API server busy. Each takes a connection, and a 429 holds it back. */
+  readonly #writing: LimitFunction = pLimit(32);
   readonly keeper: Keeper<Node, NodePlan>;
   readonly #context: Context;
   readonly #term: Term;
@@ -84,12 +87,17 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
   async apply(node: Node, plan: NodePlan, { claim }: Fulfilment): Promise<void> {
     if (hasPodCidrs(node)) return this.#report(node, plan);
     const podCIDRs: string[] | undefined = podCidrsToWrite(plan, claim);
-    if (!podCIDRs || !(await this.#isCurrent(plan.host))) return;
+    if (podCIDRs) await this.#writing(() => this.#write(node, podCIDRs, plan.host));
+  }
+
+  async #write(node: Node, podCIDRs: string[], host: Host | undefined): Promise<void> {
+    if (!(await this.#isCurrent(host))) return;
     const { connection, log } = this.#context;
     const { name, resourceVersion } = node.metadata;
     const patch = { metadata: { resourceVersion }, spec: { podCIDR: podCIDRs[0], podCIDRs } };
     // This form of patch costs the API server least.
-    const write = connection.strategicPatch(nodes, { name }, patch, { fieldValidation: "Ignore" });
+    const options = { fieldValidation: "Ignore", metadataOnly: true } as const;
+    const write = connection.strategicPatch(nodes, { name }, patch, options);
     // If the Node has changed or gone, the watch brings it back here. Whatever happens, the claim stays.
     const written = await unless(write, 404, 409);
     if (written) log.info({ node: name, podCIDRs }, "gave pod CIDRs");
