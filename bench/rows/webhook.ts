@@ -95,6 +95,11 @@ export const row: Row = async () => {
     await exempt(connection, "exempt");
     const comparisons: Comparison[] = [];
     for (const [what, make] of Object.entries(cases)) comparisons.push(await compare(connection, what, make));
+    const open = { type: "NodePort" as const, ranges: ["32000-32099"] };
+    await establish(connection, pools, resource("Pool", "open", open));
+    comparisons.push(
+      await compare(connection, "a NodePort Service whose namespace may claim node ports", service),
+    );
     return comparisons;
   } finally {
     await controller?.kill();

@@ -29,6 +29,8 @@ function parseRecord(key: string, text: string): LedgerRecord {
 
 /** Decides commands in batches against the State, and commits each batch by compare-and-swap. */
 export class Committer {
+  /** How many of others' changes it has taken in. */
+  recordsRead = 0;
   readonly #store: Store;
   readonly #state: State;
   readonly #options: CommitterOptions;
@@ -99,6 +101,7 @@ export class Committer {
       else if (whole && known !== undefined && JSON.stringify(known) === text) edits.delete(key);
       else edits.set(key, parseRecord(key, text));
     }
+    this.recordsRead += edits.size;
     this.#apply(sequence, edits);
     return true;
   }

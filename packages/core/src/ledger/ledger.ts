@@ -30,6 +30,7 @@ export interface LedgerOptions {
 const named = strict({ name: objectName("The name.") });
 const namespaced = strict({ namespace: dnsLabel("The namespace."), ...named.properties });
 const racesEndured = 16;
+const busyRecords = 100;
 
 function checkId({ kind, namespace, name }: ClaimId): void {
   if (kind === "Node" && namespace === "") parse(named, { name });
@@ -182,14 +183,22 @@ export class Ledger implements LedgerReader {
   /** Until closed: follows other replicas' changes, removes expired claims and finishes abandoned ones. */
   maintain(intervalMs = 1000): void {
     const sweeper = new Sweeper(this.#state, this.#settler);
+    let sweptAt: number = performance.now();
     const tick = async (): Promise<void> => {
       await this.refresh();
+      if (performance.now() - sweptAt < intervalMs * 0.9) return;
+      sweptAt = performance.now();
       // One failure of a back end rejects every claim in its batch; it is reported once.
       Promise.all(sweeper.sweep()).catch(this.#onError);
     };
+    let seen: number = this.#committer.recordsRead;
     const schedule = (): void => {
       if (this.#closed) return;
-      this.#timer = setTimeout(() => void tick().catch(this.#onError).finally(schedule), intervalMs).unref();
+      // Taking in a busy second at once would hold up this replica's own callers.
+      const isBusy: boolean = this.#committer.recordsRead - seen > busyRecords;
+      seen = this.#committer.recordsRead;
+      const waitMs: number = isBusy ? intervalMs / 10 : intervalMs;
+      this.#timer = setTimeout(() => void tick().catch(this.#onError).finally(schedule), waitMs).unref();
     };
     schedule();
   }
