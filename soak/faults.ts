@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from "node:fs";
 import { pools } from "@berth/kube/objects";
 import { pause } from "@berth/kube/queue";
 import { resource } from "@berth/testing/builders";
@@ -5,7 +6,8 @@ import type { Dice } from "@berth/testing/dice";
 import { eventually } from "@berth/testing/eventually";
 import type { Server } from "@berth/testing/programs";
 import type { Fault as ProxyFault, Seen } from "@berth/testing/proxy";
-import { poolSpecs, type Stage } from "./stage.ts";
+import { pushFile } from "./back-ends.ts";
+import type { Stage } from "./stage.ts";
 
 /** Makes something go wrong, and resolves once it is put right. */
 export type Fault = (stage: Stage, dice: Dice) => Promise<void>;
@@ -69,6 +71,14 @@ function outage(work: (stage: Stage) => Promise<void>): Fault {
   };
 }
 
+function pushes(state: "slow" | "refused"): Fault {
+  return async ({ repository }, dice) => {
+    writeFileSync(pushFile(repository, state), "");
+    await pause(dice.between(1000, 3000));
+    rmSync(pushFile(repository, state));
+  };
+}
+
 const any = ({ watch }: Seen): boolean => !watch;
 const writes = ({ write }: Seen): boolean => write;
 
@@ -121,13 +131,34 @@ export const lanes: readonly Lane[] = [
           plane.connection.probe("/readyz", { timeoutMs: 3000 }).then(() => true),
         );
       }),
-      "shrink or delete a pool": async ({ plane: { connection } }, dice) => {
-        const name: string = dice.pick(["ports", "addresses", "subnets", "node-ports"]);
-        const spec = poolSpecs[name]!;
+      "shrink or delete a pool": async (stage, dice) => {
+        const { connection } = stage.plane;
+        const [name, spec] = dice.pick(Object.entries(stage.pools));
         if (dice.chance(0.5)) await connection.delete(pools, { name });
         else await connection.apply(pools, resource("Pool", name, { ...spec, exclude: spec.ranges }));
         await pause(dice.between(200, 1000));
         await connection.apply(pools, resource("Pool", name, spec));
+      },
+    },
+  },
+  {
+    perRound: [1, 3],
+    faults: {
+      "delay pushes": pushes("slow"),
+      "refuse pushes": pushes("refused"),
+      "push by hand": async ({ repository }) => {
+        // It can lose the race to Berth's pushes, and then starts again from the new head.
+        await eventually(
+          "a person's push",
+          async () => {
+            await repository.work("fetch", repository.url, "main");
+            await repository.work("reset", "--hard", "FETCH_HEAD");
+            await repository.commit(`# Seen.\n${await repository.work("show", `main:${repository.path}`)}`);
+            await repository.push();
+            return true;
+          },
+          90_000,
+        );
       },
     },
   },

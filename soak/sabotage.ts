@@ -13,6 +13,9 @@ function withoutField(path: RegExp, field: string): (request: Seen) => undefined
 export const sabotages = {
   "no-version-check": withoutField(/\/berth-system\/configmaps\//, "resourceVersion"),
   "no-holds": withoutField(/\/berth-system\/services/, "nodePort"),
+  "no-events": withoutField(/\/events/, "message"),
+  "no-hosts": withoutField(/\/kube-system\/configmaps/, "hosts"),
+  "no-addresses": withoutField(/\/services\/front\d+\/status/, "ingress"),
 } as const;
 
 export type Sabotage = keyof typeof sabotages;

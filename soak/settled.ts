@@ -1,16 +1,20 @@
 // What must be true of the cluster and the ledger once the faults have ended and the controller has caught up.
 import { isDeepStrictEqual } from "node:util";
 import { claimKey, type ClaimKind, type ClaimRecord, type LedgerView } from "@berth/core/ledger";
-import { configMaps, discoveries, keyOf, pools, type Service, services } from "@berth/kube/objects";
+import { repairManager } from "@berth/core/nodeports";
+import { unless } from "@berth/kube/connection";
+import { discoveries, keyOf, pins, pools, type Service, services } from "@berth/kube/objects";
 import { pause } from "@berth/kube/queue";
 import { readyCondition } from "@berth/kube/status";
-import { nodePortsOf } from "@berth/testing/builders";
+import { nodePortService, nodePortsOf } from "@berth/testing/builders";
 import type { Breach } from "./breaches.ts";
-import { handWritten, reservedPort, type Stage } from "./stage.ts";
-import { sortOf, sorts, tenantNamespace, type Tenants } from "./tenants.ts";
+import { reservedPort, type Stage, teamNamespace, teamPorts } from "./stage.ts";
+import { sortOf, sorts, targetOf, tenantNamespace, type Tenants } from "./tenants.ts";
 
 const claimKinds: readonly ClaimKind[] = ["Claim", "Forward", "Service", "Node"];
 const idleMs = 1200;
+
+const isHold = ({ metadata }: Service): boolean => metadata.namespace === "berth-system";
 
 function valuesOf({ allocations }: ClaimRecord): (number | string)[] {
   return allocations.flatMap(({ values }) => values);
@@ -20,10 +24,11 @@ function valuesOf({ allocations }: ClaimRecord): (number | string)[] {
 async function* checkOwners({ plane }: Stage, claims: readonly ClaimRecord[]): AsyncIterable<Breach> {
   const owned = new Map(claims.filter(({ owner }) => owner).map((claim) => [claim.owner, claim]));
   for (const own of sorts.filter(({ isClaimed }) => isClaimed)) {
-    for (const object of (await plane.connection.list(own.kind)).filter((each) => sortOf(each) === own)) {
+    for (const object of await plane.connection.list(own.kind)) {
       const { uid, name, deletionTimestamp } = object.metadata;
       const [title, shown, claim] = [`${own.kind.kind} ${name}`, own.valuesOf(object), owned.get(uid)];
       owned.delete(uid);
+      if (sortOf(object) !== own) continue;
       if (deletionTimestamp) yield { promise: 0, message: `${title} is still being deleted.` };
       else if (shown.length === 0) yield { promise: 0, message: `${title} has no values.` };
       else if (!claim || !isDeepStrictEqual(shown, valuesOf(claim))) {
@@ -44,7 +49,6 @@ function* checkValues(
   all: readonly Service[],
   pinned: ReadonlySet<number>,
 ): Iterable<Breach> {
-  const isHold = ({ metadata }: Service): boolean => metadata.namespace === "berth-system";
   const holders = new Map<number | string, string>([[reservedPort, "the reservation"]]);
   const holdings: (readonly [number | string | undefined, string])[] = [
     ...claims.flatMap((claim) => valuesOf(claim).map((value) => [value, claimKey(claim)] as const)),
@@ -68,12 +72,36 @@ function* checkValues(
       yield { promise: 2, message: `Node port ${port} of ${holders.get(port)} is not held.` };
   }
   for (const port of held) {
-    if (port && !pinned.has(port)) yield { promise: 6, message: `Node port ${port} is held for nobody.` };
+    if (port && !pinned.has(port) && !teamPorts.includes(port))
+      yield { promise: 6, message: `Node port ${port} is held for nobody.` };
+  }
+}
+
+/** The team's Services have ports of its pool, and nobody else has or can get one. */
+async function* checkTeam({ plane }: Stage, all: readonly Service[]): AsyncIterable<Breach> {
+  for (const each of all.filter((one) => !isHold(one))) {
+    const isMember: boolean = each.metadata.namespace === teamNamespace;
+    for (const port of nodePortsOf(each)) {
+      if (port && teamPorts.includes(port) !== isMember)
+        yield {
+          promise: 5,
+          message: `Service ${keyOf(each.metadata)} is left on ${port}, on the wrong side of the team's pool.`,
+        };
+    }
+  }
+  const taken = new Set(all.flatMap(nodePortsOf));
+  for (const port of teamPorts.filter((each) => !taken.has(each))) {
+    // An API server that is killed in a write keeps the port for minutes, so it is asked, and not the webhook.
+    const trying = plane.connection.create(services, nodePortService("red/outsider", { http: port }), {
+      dryRun: true,
+      fieldManager: repairManager,
+    });
+    if (await unless(trying, 422)) yield { promise: 7, message: `The team's free port ${port} is not held.` };
   }
 }
 
 async function* checkForwards(
-  { plane }: Stage,
+  { backEnds }: Stage,
   view: LedgerView,
   { httpForwards }: Tenants,
 ): AsyncIterable<Breach> {
@@ -82,22 +110,26 @@ async function* checkForwards(
     if (!claim || valuesOf(claim)[0] !== port)
       yield { promise: 2, message: `Forward ${name} lost its port ${port}.` };
   }
-  const routes = [...view.claims({ kind: "Forward" })].map((claim) => [
-    valuesOf(claim)[0],
-    `${tenantNamespace}/database:5432`,
-  ]);
-  const wanted: unknown = { ...Object.fromEntries(routes), ...handWritten };
-  const { data } = (await plane.connection.get(configMaps, { namespace: "ingress", name: "tcp" }))!;
-  if (!isDeepStrictEqual(data, wanted)) {
-    yield {
-      promise: 2,
-      message: `The ingress has ${JSON.stringify(data)}, and not ${JSON.stringify(wanted)}.`,
-    };
+  const forwards: ClaimRecord[] = [...view.claims({ kind: "Forward" })];
+  for (const [pool, backEnd] of Object.entries(backEnds)) {
+    const wanted = new Set(backEnd.handWritten);
+    for (const claim of forwards.filter(({ allocations }) => allocations[0]!.pool === pool)) {
+      for (const line of backEnd.linesOf(valuesOf(claim)[0] as number, targetOf(claim.name)))
+        wanted.add(line);
+    }
+    for (const line of await backEnd.read()) {
+      if (!wanted.delete(line)) yield { promise: 6, message: `On ${pool}, ${line} belongs to nobody.` };
+    }
+    for (const line of wanted) yield { promise: 2, message: `On ${pool}, there is no ${line}.` };
   }
 }
 
 async function* checkReadiness({ plane: { connection } }: Stage): AsyncIterable<Breach> {
-  for (const object of [...(await connection.list(pools)), ...(await connection.list(discoveries))]) {
+  for (const object of [
+    ...(await connection.list(pools)),
+    ...(await connection.list(pins)),
+    ...(await connection.list(discoveries)),
+  ]) {
     const ready = readyCondition(object);
     if (ready?.status !== "True" || ready.observedGeneration !== object.metadata.generation) {
       yield { promise: 0, message: `${object.kind} ${object.metadata.name} is not Ready: ${ready?.message}` };
@@ -108,14 +140,16 @@ async function* checkReadiness({ plane: { connection } }: Stage): AsyncIterable<
 export async function checkSettled(stage: Stage, tenants: Tenants): Promise<Breach[]> {
   const view: LedgerView = await stage.ledger();
   const claims: ClaimRecord[] = claimKinds.flatMap((kind) => [...view.claims({ kind })]);
+  const all: Service[] = await stage.plane.connection.list(services);
   const breaches: Breach[] = [
     ...claims
       .filter(({ state }) => state !== "live")
       .map((claim): Breach => ({ promise: 3, message: `${claimKey(claim)} is still ${claim.state}.` })),
-    ...checkValues(claims, await stage.plane.connection.list(services), tenants.pinned),
+    ...checkValues(claims, all, tenants.pinned),
   ];
   for (const check of [
     checkOwners(stage, claims),
+    checkTeam(stage, all),
     checkForwards(stage, view, tenants),
     checkReadiness(stage),
   ]) {
@@ -125,14 +159,19 @@ export async function checkSettled(stage: Stage, tenants: Tenants): Promise<Brea
 }
 
 /** A second pass writes nothing. */
-export async function checkIdle({ proxies }: Stage): Promise<Breach[]> {
+export async function checkIdle({ proxies, repository }: Stage): Promise<Breach[]> {
+  const commits: number = (await repository.subjects()).length;
   for (const { requests } of proxies) requests.length = 0;
   await pause(idleMs);
-  return proxies
+  const requests: string[] = proxies
     .flatMap(({ writes }) => writes)
     .filter(({ path }) => !/\/leases\/|reviews\?/.test(path))
-    .map(({ method, path }) => ({
-      promise: 5,
-      message: `With nothing to do, Berth sent ${method} ${path}.`,
-    }));
+    .map(({ method, path }) => `${method} ${path}`);
+  const pushed: string[] = (await repository.subjects())
+    .slice(0, -commits)
+    .map((subject) => `the commit "${subject}"`);
+  return [...requests, ...pushed].map((write) => ({
+    promise: 5,
+    message: `With nothing to do, Berth sent ${write}.`,
+  }));
 }

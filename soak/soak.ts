@@ -6,6 +6,7 @@ import { eventually } from "@berth/testing/eventually";
 import { checkHistory, type Violation } from "@berth/testing/history";
 import { mixedClaims } from "@berth/testing/mixed-claims";
 import { Traffic } from "@berth/testing/traffic";
+import { type BackEndPool, backEndPools } from "./back-ends.ts";
 import type { Breach } from "./breaches.ts";
 import { type Fault, type Lane, lanes } from "./faults.ts";
 import { checkIdle, checkSettled } from "./settled.ts";
@@ -82,15 +83,23 @@ export class Soak {
   async #storm(chosen: readonly Lane[], stories: readonly Story[]): Promise<void> {
     const dice = new Dice(`${this.#seed} round ${this.rounds}`);
     const calm = new AbortController();
+    const forwarded = { ...this.tenants.forwarded };
     this.traffic.start();
     const churning: Promise<void> = this.tenants.churn(calm.signal);
-    const outcomes = await Promise.allSettled([
+    const outcomes: PromiseSettledResult<unknown>[] = await Promise.allSettled([
       ...chosen.map((lane) => this.#inflict(lane, dice.fork())),
       ...stories.map(async (story) => {
         await pause(dice.between(500, 4000));
         await eventually("the API server to take a change", () => story.act().then(() => true), recoveryMs);
       }),
     ]);
+    // A back end that served nobody has not been tried.
+    const isServed = (pool: BackEndPool): boolean => this.tenants.forwarded[pool] > forwarded[pool];
+    outcomes.push(
+      ...(await Promise.allSettled([
+        eventually("a forward on each back end", () => backEndPools.every(isServed), recoveryMs),
+      ])),
+    );
     calm.abort();
     await Promise.all([this.traffic.stop(), churning]);
     await Promise.all(this.#stage.proxies.map((proxy) => proxy.landed()));
@@ -156,7 +165,8 @@ export class Soak {
     if (unsettled.length > 0) return unsettled;
 
     const breaches: Breach[] = [];
-    for (const trial of trials) for await (const breach of trial(stage, this.rounds)) breaches.push(breach);
+    for (const trial of trials)
+      for await (const breach of trial(stage, this.rounds, this.tenants)) breaches.push(breach);
     for (const { url } of stage.apis)
       await eventually("a replica's list", () => this.traffic.readBack(url).then(() => true));
     return [...breaches, ...this.#witnessed()];

@@ -1,27 +1,36 @@
 import type { PoolSpec } from "@berth/core/resources";
-import { configMaps, discoveries, reservations, services } from "@berth/kube/objects";
-import { configMap, resource, service } from "@berth/testing/builders";
+import { discoveries, pools, reservations } from "@berth/kube/objects";
+import { resource } from "@berth/testing/builders";
+import { scratchFolder } from "@berth/testing/child";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
 import { Deployment } from "@berth/testing/deployment";
+import { GitRepository } from "@berth/testing/git-repository";
 import { mixedPools } from "@berth/testing/mixed-claims";
 import { reservePort } from "@berth/testing/ports";
-import type { Server } from "@berth/testing/programs";
+import type { Server, ServerOptions } from "@berth/testing/programs";
 import { type FaultProxy, startProxy } from "@berth/testing/proxy";
+import { type BackEnd, type BackEndPool, gateway, git, ingressNginx } from "./back-ends.ts";
 
 export const reservedPort = 30_150;
-export const handWritten = { "52000": "legacy/database:5432" } as const;
+export const hostsConfigMap = { namespace: "kube-system", name: "coredns" } as const;
+/** The namespace with an exclusive pool, and that pool's ports. */
+export const teamNamespace = "team";
+export const teamPorts: readonly number[] = Array.from({ length: 24 }, (_, n) => 30_310 + n);
 
 /** HTTP claims, Claim resources, LoadBalancers, Nodes and plain Services all compete for these. */
-export const poolSpecs: Readonly<Record<string, PoolSpec>> = {
+const sharedPools: Readonly<Record<string, PoolSpec>> = {
   ports: mixedPools.ports!,
   addresses: { ...mixedPools.addresses!, loadBalancer: {} },
   subnets: { ...mixedPools.subnets!, nodes: {} },
   "node-ports": { type: "NodePort", ranges: ["30100-30299"] },
-  edge: {
-    type: "Port",
-    ranges: ["52000-52031"],
-    forward: { ingressNginx: { namespace: "ingress", service: "nginx", tcpConfigMap: "tcp" } },
-  },
+};
+
+const teamPool: PoolSpec = {
+  type: "NodePort",
+  ranges: [...teamPorts],
+  exclusive: true,
+  namespaces: [teamNamespace],
+  evict: "AutoAssigned",
 };
 
 /** A control plane with two controllers and three API replicas, each behind a fault proxy of its own. */
@@ -29,6 +38,8 @@ export class Stage extends Deployment {
   readonly proxies: FaultProxy[] = [];
   /** Odd while the API server or etcd is being restarted. A call that saw it change proves nothing. */
   outages = 0;
+  repository!: GitRepository;
+  backEnds!: Readonly<Record<BackEndPool, BackEnd>>;
 
   static async start(): Promise<Stage> {
     const plane: ControlPlane = await startControlPlane({ nodePortRange: "30000-30399" });
@@ -47,6 +58,12 @@ export class Stage extends Deployment {
     ]);
   }
 
+  /** The pools whose holders stay as they are, whatever is done to the pool. */
+  get pools(): Record<string, PoolSpec> {
+    const forwarding = Object.entries(this.backEnds).map(([name, { pool }]) => [name, pool] as const);
+    return { ...sharedPools, ...Object.fromEntries(forwarding) };
+  }
+
   /** These are paused but never killed, so that a leak has the whole run to show. */
   isSurvivor(server: Server): boolean {
     return server === this.apis.at(-1) || server === this.controllers.at(-1);
@@ -60,16 +77,20 @@ export class Stage extends Deployment {
 
   async #setUp(): Promise<void> {
     const { connection } = this.plane;
-    await this.plane.createNamespaces("ingress", "tenants", "red");
-    await connection.create(configMaps, configMap("ingress/tcp", handWritten));
-    await connection.create(services, service("ingress/nginx", { type: "ClusterIP" }));
+    await this.plane.createNamespaces("ingress", "tenants", "red", teamNamespace);
+    this.repository = await GitRepository.create();
+    this.backEnds = {
+      nginx: await ingressNginx(this.plane),
+      gateway: await gateway(this.plane),
+      git: git(this.repository),
+    };
     await connection.create(
       reservations,
       resource("Reservation", "daemon", { type: "NodePort", values: [reservedPort] }),
     );
     await connection.create(
       discoveries,
-      resource("Discovery", "control-plane", { clusterName: "soak.k8s.local", kops: {} }),
+      resource("Discovery", "control-plane", { clusterName: "soak.k8s.local", kops: {}, hostsConfigMap }),
     );
 
     const behindProxy = async (): Promise<string> => {
@@ -78,23 +99,25 @@ export class Stage extends Deployment {
       return proxy.kubeconfig;
     };
     const address = async (): Promise<string> => `127.0.0.1:${await reservePort()}`;
+    // A killed program cannot delete its copy of the repository.
+    const options: ServerOptions = { env: { TMPDIR: scratchFolder() } };
     const webhook: string = await address();
     for (const listen of [webhook, await address()]) {
-      await this.addController(await behindProxy(), [
-        "--webhook-listen",
-        listen,
-        "--webhook-url",
-        `https://${webhook}`,
-      ]);
+      await this.addController(
+        await behindProxy(),
+        ["--webhook-listen", listen, "--webhook-url", `https://${webhook}`],
+        options,
+      );
     }
     for (let replica = 0; replica < 3; replica++) {
-      await this.addApi(await behindProxy(), [
-        "--listen",
-        await address(),
-        "--relay-listen",
-        await address(),
-      ]);
+      await this.addApi(
+        await behindProxy(),
+        ["--listen", await address(), "--relay-listen", await address()],
+        options,
+      );
     }
-    await this.applyPools(poolSpecs);
+    await connection.create(pools, resource("Pool", "team", teamPool));
+    await this.applyPools(this.pools);
+    await this.reason(pools, "team", "Held");
   }
 }

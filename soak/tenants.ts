@@ -1,13 +1,15 @@
 // Makes and deletes the objects that Berth serves, under names that keep coming back, and watches what they are given.
 import { messageOf } from "@berth/core/errors";
+import type { ForwardSpec } from "@berth/core/resources";
 import { connect, type Connection, hasStatus } from "@berth/kube/connection";
 import { claims, forwards, type Kind, type KubeObject, nodes, services } from "@berth/kube/objects";
 import { pause } from "@berth/kube/queue";
 import { Watch } from "@berth/kube/watch";
 import { node, nodePortsOf, resource, service } from "@berth/testing/builders";
 import type { Dice } from "@berth/testing/dice";
+import { type BackEnd, type BackEndPool, backEndPools } from "./back-ends.ts";
 import type { Breach } from "./breaches.ts";
-import type { Stage } from "./stage.ts";
+import { type Stage, teamNamespace, teamPorts } from "./stage.ts";
 
 export const tenantNamespace = "tenants";
 
@@ -26,7 +28,12 @@ function sort<T extends KubeObject>(definition: Sort<T>): Sort {
   return definition as unknown as Sort;
 }
 
-export const forwardSpec = { pool: "edge", target: { service: "database", port: 5432 } } as const;
+/** Each forward has a target of its own, so that an entry shows whose it is. */
+const forwardSpec = (name: string, pool: BackEndPool): ForwardSpec => ({
+  pool,
+  target: { service: name, port: 5432 },
+});
+export const targetOf = (name: string): string => `${tenantNamespace}/${name}:5432`;
 
 export const sorts: readonly Sort[] = [
   sort({
@@ -43,7 +50,8 @@ export const sorts: readonly Sort[] = [
     prefix: "forward",
     kind: forwards,
     isClaimed: true,
-    make: (name) => resource("Forward", `${tenantNamespace}/${name}`, forwardSpec),
+    make: (name, dice) =>
+      resource("Forward", `${tenantNamespace}/${name}`, forwardSpec(name, dice.pick(backEndPools))),
     valuesOf: ({ status }) => (status?.port ? [status.port] : []),
   }),
   sort({
@@ -62,7 +70,7 @@ export const sorts: readonly Sort[] = [
     prefix: "node",
     kind: nodes,
     isClaimed: true,
-    make: (name) => node(name),
+    make: (name) => node(name, { internalIPs: [name.replace("node-", "10.0.0.")] }),
     valuesOf: ({ spec }) => spec?.podCIDRs ?? [],
   }),
   sort({
@@ -87,6 +95,8 @@ export class Tenants {
   readonly httpForwards = new Map<string, number>();
   /** Node ports that a pin has asked for, which a plain Service may be moved off. */
   readonly pinned = new Set<number>();
+  /** How many forwards each back end has acknowledged. */
+  readonly forwarded: Record<BackEndPool, number> = { nginx: 0, gateway: 0, git: 0 };
   actions = 0;
   readonly #stage: Stage;
   readonly #dice: Dice;
@@ -111,16 +121,17 @@ export class Tenants {
   }
 
   async churn(signal: AbortSignal): Promise<void> {
-    const loop = async (dice: Dice, act: (dice: Dice) => Promise<void>): Promise<void> => {
+    const loop = async (dice: Dice, act: (dice: Dice) => Promise<void>, restMs = 200): Promise<void> => {
       for (; !signal.aborted; this.actions++) {
         // Failures are the faults' doing. What they leave behind is judged after the round.
         await act(dice).catch(() => {});
-        await pause(dice.between(20, 200), signal);
+        await pause(dice.between(20, restMs), signal);
       }
     };
     await Promise.all([
       loop(this.#dice.fork(), (dice) => this.#toggle(dice.pick(sorts), dice)),
-      loop(this.#dice.fork(), (dice) => this.#toggleForward(dice)),
+      loop(this.#dice.fork(), (dice) => this.#toggleMember(dice), 1000),
+      ...backEndPools.map((pool) => loop(this.#dice.fork(), (dice) => this.#toggleForward(pool, dice), 600)),
       loop(this.#dice.fork(), (dice) => this.#probeHold(dice)),
     ]);
   }
@@ -136,7 +147,7 @@ export class Tenants {
     if (
       was.length === 0 ||
       String(was) === String(is) ||
-      (!own.isClaimed && this.pinned.has(was[0] as number))
+      (!own.isClaimed && (this.pinned.has(was[0] as number) || teamPorts.includes(was[0] as number)))
     )
       return;
     const message = `${own.kind.kind} ${now.metadata.name} went from ${was.join(", ")} to ${is.join(", ") || "nothing"}.`;
@@ -159,12 +170,19 @@ export class Tenants {
     }
   }
 
+  /** A team's Service may lose its port in the moment of the hand-over, and be refused or moved for that. */
+  async #toggleMember(dice: Dice): Promise<void> {
+    const { connection } = this.#stage.plane;
+    const member = service(`${teamNamespace}/member-${dice.between(1, namesEach)}`);
+    if (!(await connection.delete(services, member.metadata))) await connection.create(services, member);
+  }
+
   /** A name is used once, since a release that got no answer may land at any later time. */
-  async #toggleForward(dice: Dice): Promise<void> {
+  async #toggleForward(pool: BackEndPool, dice: Dice): Promise<void> {
     const stage: Stage = this.#stage;
     const api = dice.pick(stage.apis);
     const path = (name: string): string => `/v1/namespaces/${tenantNamespace}/forwards/${name}`;
-    const { body } = await stage.call("GET", "/v1/forwards", undefined, { api });
+    const { body } = await stage.call("GET", `/v1/forwards?pool=${pool}`, undefined, { api });
     const names: string[] = (body.items as { name: string }[])
       .map(({ name }) => name)
       .filter((name) => name.startsWith("http-"));
@@ -174,8 +192,19 @@ export class Tenants {
       await stage.call("DELETE", path(name), undefined, { api });
     } else {
       const name = `http-${this.#forwards++}`;
-      const { status, values } = await stage.call("PUT", path(name), forwardSpec, { api });
-      if (status < 300) this.httpForwards.set(name, values[0] as number);
+      const { status, values } = await stage.call("PUT", path(name), forwardSpec(name, pool), { api });
+      if (status >= 300) return;
+      const [port, backEnd]: [number, BackEnd] = [values[0] as number, stage.backEnds[pool]];
+      this.httpForwards.set(name, port);
+      this.forwarded[pool]++;
+      const lines: string[] = await backEnd.read();
+      for (const line of backEnd.linesOf(port, targetOf(name))) {
+        if (!lines.includes(line))
+          this.breaches.push({
+            promise: 2,
+            message: `Forward ${name} was acknowledged, and ${pool} has no ${line}.`,
+          });
+      }
     }
   }
 

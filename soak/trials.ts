@@ -1,15 +1,22 @@
 // The promises that only show when they are put to the test. Each runs while all is calm, and leaves it so.
+import { messageOf } from "@berth/core/errors";
 import { hasStatus } from "@berth/kube/connection";
-import { configMaps, refOf, services } from "@berth/kube/objects";
+import { configMaps, events, refOf, services } from "@berth/kube/objects";
 import { headName } from "@berth/kube/store";
-import { nodePortService, service } from "@berth/testing/builders";
+import { nodePortService, nodePortsOf, service } from "@berth/testing/builders";
+import { eventually } from "@berth/testing/eventually";
 import { berth } from "@berth/testing/programs";
 import type { Breach } from "./breaches.ts";
-import { reservedPort, type Stage } from "./stage.ts";
+import { reservedPort, type Stage, teamNamespace, teamPorts } from "./stage.ts";
+import { pinTakesAPort, type Story } from "./stories.ts";
+import { tenantNamespace, type Tenants } from "./tenants.ts";
 
-export type Trial = (stage: Stage, round: number) => AsyncIterable<Breach>;
+export type Trial = (stage: Stage, round: number, tenants: Tenants) => AsyncIterable<Breach>;
 
 const importEvery = 4;
+
+const comesTrue = (probe: () => Promise<boolean>): Promise<boolean> =>
+  eventually("it", probe).catch(() => false);
 
 async function* withBerthDown({ servers, plane: { connection } }: Stage): AsyncIterable<Breach> {
   for (const server of servers.values()) server.pause();
@@ -66,4 +73,49 @@ async function* whenRefused(stage: Stage): AsyncIterable<Breach> {
   }
 }
 
-export const trials: readonly Trial[] = [whenRefused, withBerthDown, withLedgerDamaged];
+/** The webhook fails open, as it may on a busy machine, so each question is put until it answers. */
+async function* throughTheWebhook({ plane: { connection } }: Stage): AsyncIterable<Breach> {
+  const member = service(`${teamNamespace}/newcomer`);
+  const isServed = async (): Promise<boolean> => {
+    const [port] = nodePortsOf(await connection.create(services, member));
+    await connection.delete(services, member.metadata);
+    return teamPorts.includes(port!);
+  };
+  if (!(await comesTrue(isServed)))
+    yield { promise: 0, message: "The team's new Services are not created on its ports." };
+
+  const intruder = nodePortService("red/intruder", { http: reservedPort });
+  let answer = "";
+  const isExplained = async (): Promise<boolean> => {
+    answer = await connection.create(services, intruder).then(() => "no refusal", messageOf);
+    return [`${reservedPort} `, "Reservation daemon", "name no port"].every((part) => answer.includes(part));
+  };
+  if (!(await comesTrue(isExplained)))
+    yield { promise: 9, message: `A Service on the reserved port got: ${answer}` };
+}
+
+/** Under faults a move's Event can be lost, since it is a second write. */
+async function* whenMoved(stage: Stage, round: number, tenants: Tenants): AsyncIterable<Breach> {
+  const label = `calm${round}`;
+  const story: Story = await pinTakesAPort(stage, tenants, label);
+  await story.act();
+  const isExplained = async (): Promise<boolean> => {
+    const fieldSelector = `reason=NodePortMoved,involvedObject.name=squatter${label}`;
+    const found = await stage.plane.connection.list(events, { namespace: tenantNamespace, fieldSelector });
+    return found.some(({ message }) =>
+      message.includes(`is pinned to Service ${tenantNamespace}/owner${label}`),
+    );
+  };
+  if (!(await comesTrue(isExplained)))
+    yield { promise: 5, message: `No Event says why Service squatter${label} moved.` };
+  if (!(await comesTrue(async () => (await story.check()).length === 0))) yield* await story.check();
+  await story.clearAway();
+}
+
+export const trials: readonly Trial[] = [
+  whenRefused,
+  throughTheWebhook,
+  whenMoved,
+  withBerthDown,
+  withLedgerDamaged,
+];
