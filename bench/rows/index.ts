@@ -17,5 +17,6 @@ export const rows: Record<string, () => Promise<{ row: Row }>> = {
   scale: () => import("./scale.ts"),
   "pod-cidrs": () => import("./pod-cidrs.ts"),
   controller: () => import("./controller.ts"),
+  forwards: () => import("./forwards.ts"),
   git: () => import("./git.ts"),
 };

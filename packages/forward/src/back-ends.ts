@@ -1,7 +1,7 @@
 import { BerthError } from "@berth/core/errors";
 import { backEndId, type BackEndSpec } from "@berth/core/resources";
 import type { Connection, Log } from "@berth/kube/connection";
-import { ClusterObjects } from "./cluster/objects.ts";
+import { ClusterReads } from "./cluster/reads.ts";
 import { GatewayBackEnd } from "./gateway/back-end.ts";
 import { GitBackEnd } from "./git/back-end.ts";
 import type { GitCredentials } from "./git/program.ts";
@@ -25,10 +25,10 @@ function open(spec: BackEndSpec, { connection, credentials = {}, log }: Means): 
     const message = `${backEndId(spec)} is in a cluster, and this server is connected to none. Start it with --kubeconfig.`;
     return { read: () => Promise.reject(new BerthError("back-end-refused", message)) };
   }
-  const objects = new ClusterObjects(connection, log);
+  const reads = new ClusterReads(connection, log);
   return spec.gateway
-    ? new GatewayBackEnd(spec.gateway, objects)
-    : new IngressNginxBackEnd(spec.ingressNginx!, objects);
+    ? new GatewayBackEnd(spec.gateway, reads)
+    : new IngressNginxBackEnd(spec.ingressNginx!, reads);
 }
 
 export function openBackEnd(spec: BackEndSpec, means: Means): BackEnd {

@@ -9,7 +9,7 @@ import {
 } from "@berth/testing/gateway-crds";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { gateways, group, type Parent, type Route } from "../src/gateway/api.ts";
-import type { Cluster } from "./cluster.ts";
+import { type Cluster, holdBack } from "./cluster.ts";
 import { refusal, type ReplicaOptions, startReplica } from "./replica.ts";
 
 export function gatewaySuite(cluster: Cluster, release: GatewayRelease) {
@@ -141,9 +141,20 @@ export function gatewaySuite(cluster: Cluster, release: GatewayRelease) {
       );
       await say("True", "ResolvedRefs");
       await report().toMatchObject({ ready: true, endpoint: "192.0.2.7:50000" });
+      const gatewaySays = (type: string, reason: string) => {
+        const conditions = [
+          { type, status: "False", reason, message: "so", lastTransitionTime: "2026-01-01T00:00:00Z" },
+        ];
+        return admin().mergePatch(gateways, ref, { status: { conditions } }, { subresource: "status" });
+      };
+      await gatewaySays("Programmed", "NoResources");
+      await report().toMatchObject({ ready: false, reason: "NoResources", message: "Gateway public: so" });
+      await gatewaySays("Accepted", "ListenersNotValid");
+      await report().toMatchObject({ ready: true });
+      await gatewaySays("Accepted", "InvalidParameters");
       expect(
         await berth.add(`${team}/db`, { target: { service: "new", port: 1 } }, { replace: true }),
-      ).toMatchObject({ ready: false, reason: "Pending" });
+      ).toMatchObject({ ready: false, reason: "InvalidParameters" });
     });
 
     it("looks up a named target port, and refuses what a Gateway cannot serve", async () => {
@@ -201,6 +212,62 @@ export function gatewaySuite(cluster: Cluster, release: GatewayRelease) {
       expect(attached.toSorted()).toEqual(sections.toSorted());
       await Promise.all(names.map((name, n) => replicas[n % 2]!.remove(name)));
       expect(await state()).toEqual(before);
+    });
+
+    it.each([
+      ["a route", "tcproutes", 0],
+      ["a new ListenerSet", "listenersets", 0],
+      ["a listener in a ListenerSet", "listenersets", 1],
+    ])("takes out %s that lands after its forward was removed", async (_, plural, others) => {
+      await setSpec({ listeners: listeners(64), allowedListeners: { namespaces: { from: "Same" } } });
+      const berth = await start();
+      if (others) await berth.add(`${team}/other`);
+      const names = async () => [
+        (await routes()).map(({ metadata }) => metadata.name),
+        (await admin().list(sets, { namespace: ref.namespace })).map(({ spec }) => spec.listeners),
+      ];
+      const [before, land] = [
+        await names(),
+        holdBack(cluster, ({ write, path }) => write && path.includes(plural)),
+      ];
+      await expect(berth.add(`${team}/db`)).rejects.toMatchObject({ code: "publish-failed" });
+      await berth.remove(`${team}/db`);
+      await land();
+      await berth.forwards.survey("edge");
+      expect(await names()).toEqual(before);
+    });
+
+    it("lets no delayed route replace that of the port's next forward", async () => {
+      const berth = await start();
+      const land = holdBack(cluster, ({ write, path }) => write && path.includes("tcproutes"));
+      await expect(berth.add(`${team}/old`, { port: 50_000 })).rejects.toMatchObject({
+        code: "publish-failed",
+      });
+      await berth.remove(`${team}/old`);
+      await berth.add(`${team}/new`, { port: 50_000, target: { service: "new", port: 1 } });
+      await land();
+      expect(await routes()).toMatchObject([{ spec: { rules: [{ backendRefs: [{ name: "new" }] }] } }]);
+    });
+
+    it("deletes nothing when it starts on an empty ledger", async () => {
+      await setSpec({ listeners: listeners(63), allowedListeners: { namespaces: { from: "Same" } } });
+      const first = await start();
+      for (const name of ["a", "b"]) await first.add(`${team}/${name}`);
+      const before = await state();
+      await (await start()).forwards.survey("edge");
+      expect(await state()).toEqual(before);
+    });
+
+    it("keeps its port against a later ListenerSet, as the Gateway does", async () => {
+      await setSpec({ allowedListeners: { namespaces: { from: "All" } } });
+      const berth = await start();
+      const { port } = await berth.add(`${team}/db`);
+      await admin().create(sets, {
+        metadata: { namespace: team, name: "later" },
+        spec: { parentRef: ref, listeners: [{ name: "same", port, protocol: "TCP" }] },
+      });
+      await berth.forwards.survey("edge");
+      expect((await berth.report(`${team}/db`)).reason).toBe("Pending");
     });
 
     it("counts the ListenerSets that the Gateway admits, and nothing else that a tenant writes", async () => {

@@ -4,7 +4,7 @@ import { configMap, service } from "@berth/testing/builders";
 import { eventually } from "@berth/testing/eventually";
 import { scratch } from "@berth/testing/scratch";
 import { beforeEach, describe, expect, it } from "vitest";
-import type { Cluster } from "./cluster.ts";
+import { type Cluster, holdBack } from "./cluster.ts";
 import { refusal, type ReplicaOptions, startReplica } from "./replica.ts";
 
 export function ingressNginxSuite(cluster: Cluster) {
@@ -153,20 +153,21 @@ export function ingressNginxSuite(cluster: Cluster) {
       expect([await state(), berth.claims()]).toEqual([before, []]);
     });
 
-    it("lets no delayed write bring back a forward that was removed", async () => {
-      const [berth, before] = [await start(), await state()];
-      let land!: () => void;
-      const wait = new Promise<void>((resolve) => (land = resolve));
-      const heal = cluster.proxy.add(({ method }) =>
-        method === "PATCH" ? { type: "land-late", wait } : undefined,
-      );
-      await expect(berth.add("db")).rejects.toMatchObject({ code: "publish-failed" });
-      heal();
-      await berth.remove("db");
-      land();
-      await cluster.proxy.landed();
-      expect(await state()).toEqual(before);
-    });
+    it.each(["TCP", "UDP"] as const)(
+      "lets no delayed write bring back a %s forward that was removed",
+      async (protocol) => {
+        const [berth, before] = [await start(), await state()];
+        const land = holdBack(cluster, ({ write }) => write);
+        await expect(berth.add("db", { protocols: [protocol] })).rejects.toMatchObject({
+          code: "publish-failed",
+        });
+        await berth.remove("db");
+        await land();
+        // The UDP ConfigMap does not exist, and nothing can fence off its creation.
+        if (protocol === "UDP") await berth.forwards.survey("edge");
+        expect(await state()).toEqual(before);
+      },
+    );
 
     it("returns on the same ports and node ports when both objects are made anew, and then rests", async () => {
       const berth = await start();

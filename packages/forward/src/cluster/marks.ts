@@ -8,6 +8,8 @@ export interface Mark {
   /** The forward, as `namespace/name`. */
   readonly forward: string;
   readonly nodePort?: number | undefined;
+  /** See `Entry`. The next write for the forward confirms it. */
+  readonly provisional?: boolean;
 }
 
 /** By port and protocol, such as `5432/TCP`. */
@@ -19,7 +21,11 @@ const stored = Type.Object({
   version: Type.Literal(1),
   ports: Type.Record(
     Type.String(),
-    Type.Object({ forward: Type.String(), nodePort: Type.Optional(Type.Integer()) }),
+    Type.Object({
+      forward: Type.String(),
+      nodePort: Type.Optional(Type.Integer()),
+      provisional: Type.Optional(Type.Boolean()),
+    }),
   ),
 });
 

@@ -28,7 +28,11 @@ export interface ParentRef {
 /** A Gateway or a ListenerSet. */
 export interface Parent extends KubeObject {
   spec: { listeners: Listener[]; parentRef?: ParentRef; allowedListeners?: { namespaces?: Namespaces } };
-  status?: { addresses?: { value: string }[]; listeners?: { name: string; conditions?: Condition[] }[] };
+  status?: {
+    conditions?: Condition[];
+    addresses?: { value: string }[];
+    listeners?: { name: string; conditions?: Condition[] }[];
+  };
 }
 
 export interface Route extends KubeObject {

@@ -1,8 +1,8 @@
 import { BerthError } from "@berth/core/errors";
 import type { Protocol } from "@berth/core/resources";
 import { keyOf, type Kind } from "@berth/kube/objects";
-import { type Marks, marksOf } from "../cluster/marks.ts";
-import type { ClusterObjects } from "../cluster/objects.ts";
+import { type Mark, type Marks, marksOf } from "../cluster/marks.ts";
+import type { ClusterWrites } from "../cluster/writes.ts";
 import { type Changes, type Entry, type Mapping, slotOf } from "../publishing/back-end.ts";
 import { covers, gateways, group, type Listener, type Parent, type ParentRef } from "./api.ts";
 
@@ -31,14 +31,24 @@ interface Draft {
 interface ListenerEntry extends Entry {
   readonly listener: Listener;
   readonly parent: Parent;
+  readonly marked: Mark | undefined;
+}
+
+/** A listener that is in place, and what a route names to attach to it. */
+export interface Attachment {
+  readonly parent: Parent;
+  readonly ref: ParentRef;
 }
 
 const mostListeners = 64;
 const nameLabel = "kubernetes.io/metadata.name";
 
+const nameOf = ({ port, protocol }: Pick<Entry, "port" | "protocol">): string =>
+  `berth-${protocol?.toLowerCase()}-${port}`;
+
 function listenerFor({ port, protocol, namespace }: Mapping): Listener {
   return {
-    name: `berth-${protocol.toLowerCase()}-${port}`,
+    name: nameOf({ port, protocol }),
     port,
     protocol,
     allowedRoutes: {
@@ -57,13 +67,16 @@ function entriesOf(parent: Parent, isWritable: boolean): ListenerEntry[] {
     const port: number = own ? Number(own[2]) : listener.port;
     const protocol: Protocol = (own?.[1]!.toUpperCase() ?? listener.protocol) === "UDP" ? "UDP" : "TCP";
     const admitted = own ? listener.allowedRoutes?.namespaces?.selector?.matchLabels?.[nameLabel] : undefined;
+    const marked: Mark | undefined = own ? marks.get(slotOf({ port, protocol })) : undefined;
     return {
       port,
       protocol,
       listener,
       parent,
       namespace: admitted,
-      mark: own ? marks.get(slotOf({ port, protocol }))?.forward : undefined,
+      marked,
+      mark: marked?.forward,
+      provisional: marked?.provisional,
       place: {
         kind: parent.spec.parentRef ? "ListenerSet" : "Gateway",
         namespace,
@@ -89,11 +102,16 @@ export class Listeners {
     this.#writable = [...(parents.gateway ? [parents.gateway] : []), ...parents.own];
     const writable: ListenerEntry[] = this.#writable.flatMap((parent) => entriesOf(parent, true));
     for (const entry of writable.toReversed()) this.#byName.set(entry.listener.name, entry);
-    this.entries = [...writable, ...parents.foreign.flatMap((parent) => entriesOf(parent, false))];
+    const foreign: ListenerEntry[] = parents.foreign.flatMap((parent) => entriesOf(parent, false));
+    this.entries = [...writable, ...foreign.filter((entry) => !this.#isOutranked(entry))];
   }
 
-  /** What a route names to attach to the mapping's listener, and where that is. Undefined unless it is in place. */
-  find(mapping: Mapping): { readonly parent: Parent; readonly ref: ParentRef } | undefined {
+  /** Whether a listener of Berth's on the port admits routes from the namespace. */
+  admits(slot: Pick<Entry, "port" | "protocol" | "namespace">): boolean {
+    return this.#byName.get(nameOf(slot))?.namespace === slot.namespace;
+  }
+
+  find(mapping: Mapping): Attachment | undefined {
     const wanted: Listener = listenerFor(mapping);
     const entry: ListenerEntry | undefined = this.#byName.get(wanted.name);
     if (!entry || !covers(entry.listener, wanted)) return undefined;
@@ -101,7 +119,7 @@ export class Listeners {
     return { parent: entry.parent, ref: { group, kind, namespace, name, sectionName: wanted.name } };
   }
 
-  async apply(objects: ClusterObjects, changes: Changes): Promise<boolean> {
+  async apply(writes: ClusterWrites, changes: Changes): Promise<boolean> {
     const { gateway, setKind } = this.#parents;
     const drafts = new Map<Parent | string, Draft>();
     for (const object of this.#writable) {
@@ -109,7 +127,7 @@ export class Listeners {
       drafts.set(object, { kind, name: object.metadata.name, object, listeners: [], marks: new Map() });
     }
     const { unwanted } = changes;
-    const unplaced = new Map(changes.wanted.map((mapping) => [listenerFor(mapping).name, mapping]));
+    const unplaced = new Map(changes.wanted.map((mapping) => [nameOf(mapping), mapping]));
     const wanted = new Map(unplaced);
     for (const entry of this.entries) {
       const draft: Draft | undefined = drafts.get(entry.parent);
@@ -117,20 +135,34 @@ export class Listeners {
       // Two replicas can put one listener in two places. The first stands.
       if (!draft || unwanted.has(entry) || (mapping && !unplaced.delete(entry.listener.name))) continue;
       draft.listeners.push(mapping && !this.find(mapping) ? listenerFor(mapping) : entry.listener);
-      const forward: string | undefined = mapping?.holder ?? entry.mark;
-      if (forward) draft.marks.set(slotOf(entry), { forward });
+      const mark: Mark | undefined = mapping ? { forward: mapping.holder } : entry.marked;
+      if (mark) draft.marks.set(slotOf(entry), mark);
     }
     for (const mapping of unplaced.values()) {
       const draft: Draft | undefined = this.#room(drafts);
       draft?.listeners.push(listenerFor(mapping));
-      draft?.marks.set(slotOf(mapping), { forward: mapping.holder });
+      // A removal fences the Gateway alone, however many ListenerSets there are.
+      draft?.marks.set(slotOf(mapping), {
+        forward: mapping.holder,
+        ...(draft.kind !== gateways && { provisional: true }),
+      });
       if (!draft) changes.refuse(mapping, this.#full());
     }
 
     let wrote = false;
     for (const draft of drafts.values())
-      wrote = (await this.#write(objects, draft, changes.withdrawn.length > 0)) || wrote;
+      wrote = (await this.#write(writes, draft, changes.withdrawn.length > 0)) || wrote;
     return wrote;
+  }
+
+  /** Of two listeners on one port, the Gateway's own stands, and then that of the older ListenerSet. */
+  #isOutranked(entry: ListenerEntry): boolean {
+    const rival: Parent | undefined = this.#byName.get(nameOf(entry))?.parent;
+    if (!rival) return false;
+    return (
+      rival === this.#parents.gateway ||
+      rival.metadata.creationTimestamp! < entry.parent.metadata.creationTimestamp!
+    );
   }
 
   #room(drafts: Map<Parent | string, Draft>): Draft | undefined {
@@ -157,20 +189,20 @@ export class Listeners {
   }
 
   #write(
-    objects: ClusterObjects,
+    writes: ClusterWrites,
     { kind, name, object, listeners, marks }: Draft,
     fence: boolean,
   ): Promise<boolean> {
     if (!object) {
       const { namespace, name: gateway } = this.#parents.gateway!.metadata;
       const parentRef: ParentRef = { group, kind: "Gateway", namespace, name: gateway };
-      return objects.create(kind, { metadata: { namespace, name }, spec: { parentRef, listeners } }, marks);
+      return writes.create(kind, { metadata: { namespace, name }, spec: { parentRef, listeners } }, marks);
     }
-    if (listeners.length === 0 && kind !== gateways) return objects.delete(kind, object);
+    if (listeners.length === 0 && kind !== gateways) return writes.delete(kind, object);
     const before: Listener[] = object.spec.listeners;
     const isSame: boolean =
       listeners.length === before.length && listeners.every((listener, index) => listener === before[index]);
-    return objects.update(
+    return writes.update(
       kind,
       object,
       isSame ? undefined : { spec: { listeners } },

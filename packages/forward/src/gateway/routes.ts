@@ -2,8 +2,16 @@ import { BerthError } from "@berth/core/errors";
 import type { Protocol } from "@berth/core/resources";
 import { type Kind, type Service, services } from "@berth/kube/objects";
 import pLimit, { type LimitFunction } from "p-limit";
-import { type ClusterObjects, ownLabels, written } from "../cluster/objects.ts";
-import { type Changes, Declined, type Entry, type Mapping, slotOf } from "../publishing/back-end.ts";
+import type { ClusterReads } from "../cluster/reads.ts";
+import { type ClusterWrites, ownLabels } from "../cluster/writes.ts";
+import {
+  type Changes,
+  Declined,
+  type Entry,
+  type Mapping,
+  Outdated,
+  slotOf,
+} from "../publishing/back-end.ts";
 import { covers, type ParentRef, type Route, type Served } from "./api.ts";
 
 /** Its value is the Gateway's tag. */
@@ -30,7 +38,12 @@ export class Routes {
   readonly #bySlot = new Map<string, Route>();
   readonly #limit: LimitFunction = pLimit(writesAtOnce);
 
-  constructor(tag: string, served: Served, found: Readonly<Record<Protocol, readonly Route[]>>) {
+  constructor(
+    tag: string,
+    served: Served,
+    found: Readonly<Record<Protocol, readonly Route[]>>,
+    hasListener: (slot: Pick<Entry, "port" | "protocol" | "namespace">) => boolean,
+  ) {
     this.#tag = tag;
     this.#served = served;
     for (const [protocol, routes] of Object.entries(found) as [Protocol, Route[]][]) {
@@ -44,6 +57,7 @@ export class Routes {
           protocol,
           route,
           mark,
+          provisional: !hasListener({ port, protocol, namespace }),
           serves: (mapping) => mapping.namespace === namespace,
         });
         this.#bySlot.set(`${namespace} ${slotOf({ port, protocol })}`, route);
@@ -56,20 +70,17 @@ export class Routes {
   }
 
   /** A route names its target's port by number only, so names are looked up. Refuses those that have none. */
-  async targetPorts(objects: ClusterObjects, changes: Changes): Promise<Map<Mapping, number>> {
+  async targetPorts(reads: ClusterReads, changes: Changes): Promise<Map<Mapping, number>> {
     const ports = new Map<Mapping, number>();
-    const read = new Map<string, Promise<Service | undefined>>();
     await Promise.all(
       changes.wanted.map(async (mapping) => {
         const { namespace, protocol, target } = mapping;
         if (typeof target.port === "number") return void ports.set(mapping, target.port);
         const key = `${namespace}/${target.service}`;
-        if (!read.has(key))
-          read.set(
-            key,
-            this.#limit(() => objects.connection.get(services, { namespace, name: target.service })),
-          );
-        const found = (await read.get(key))?.spec.ports?.find(
+        const service: Service | undefined = await reads.once(`Service ${key}`, (connection) =>
+          this.#limit(() => connection.get(services, { namespace, name: target.service })),
+        );
+        const found = service?.spec.ports?.find(
           (port) => port.name === target.port && port.protocol === protocol,
         );
         if (found) return void ports.set(mapping, found.port);
@@ -82,7 +93,8 @@ export class Routes {
 
   /** A mapping with no parent yet gets its route in a later pass. */
   apply(
-    objects: ClusterObjects,
+    reads: ClusterReads,
+    writes: ClusterWrites,
     changes: Changes,
     ports: ReadonlyMap<Mapping, number>,
     parentOf: (mapping: Mapping) => ParentRef | undefined,
@@ -90,16 +102,15 @@ export class Routes {
     const { wanted, unwanted } = changes;
     const removals: Promise<boolean>[] = this.entries
       .filter((entry) => unwanted.has(entry))
-      .map(({ protocol, route }) => this.#limit(() => objects.delete(this.#served[protocol]!, route)));
-    const writes: Promise<boolean>[] = wanted.flatMap((mapping) => {
+      .map(({ protocol, route }) => this.#limit(() => writes.delete(this.#served[protocol]!, route)));
+    const puts: Promise<boolean>[] = wanted.flatMap((mapping) => {
       const parent: ParentRef | undefined = parentOf(mapping);
       const route: Route | undefined = parent && this.#routeFor(mapping, parent, ports.get(mapping)!);
       if (!route || covers(this.find(mapping), route)) return [];
       const kind: Kind<Route> = this.#served[mapping.protocol]!;
       return this.#limit(async () => {
         try {
-          await written(objects.connection.apply(kind, route, { force: true }), kind, route.metadata, [409]);
-          return true;
+          return await this.#put(reads, writes, kind, route, this.find(mapping));
         } catch (error) {
           // A missing namespace, a quota or a policy concerns this forward alone.
           if (!(error instanceof Declined)) throw error;
@@ -108,7 +119,25 @@ export class Routes {
         }
       });
     });
-    return anyWrote([...removals, ...writes]);
+    return anyWrote([...removals, ...puts]);
+  }
+
+  async #put(
+    reads: ClusterReads,
+    writes: ClusterWrites,
+    kind: Kind<Route>,
+    route: Route,
+    present: Route | undefined,
+  ): Promise<true> {
+    if (present) return writes.patch(kind, present, route);
+    try {
+      return await writes.create(kind, route);
+    } catch (error) {
+      // A route that has lost its label is in no list.
+      const found = error instanceof Outdated && (await reads.connection.get(kind, route.metadata));
+      if (!found || found.metadata.labels?.[gatewayLabel] === this.#tag) throw error;
+      return writes.patch(kind, found, route);
+    }
   }
 
   #nameFor(port: number): string {

@@ -57,8 +57,8 @@ class Values {
     for (const protocol of protocols) {
       for (const { key, value, comment } of release.items(...streamPath(protocol))) {
         const path: string[] = [...streamPath(protocol), key];
-        for (const found of streamEntry(key, value, protocol, place(...path), () => markIn(comment))) {
-          const entry = { ...found, path };
+        for (const found of streamEntry(key, value, protocol, place(...path))) {
+          const entry = { ...found, path, mark: markIn(comment) };
           this.entries.push(entry);
           this.#streams.set(slotOf(entry), entry);
         }

@@ -2,7 +2,8 @@ import { BerthError } from "@berth/core/errors";
 import { type BackEndSpec, type Protocol, protocols } from "@berth/core/resources";
 import { unless } from "@berth/kube/connection";
 import { configMaps, services } from "@berth/kube/objects";
-import type { ClusterObjects } from "../cluster/objects.ts";
+import type { ClusterReads } from "../cluster/reads.ts";
+import { ClusterWrites } from "../cluster/writes.ts";
 import {
   type BackEnd,
   type Changes,
@@ -24,25 +25,28 @@ const seatOf = (mapping: Mapping): string => `${mapping.holder} ${slotOf(mapping
 /** Publishes on a running ingress-nginx: an entry in a ConfigMap, and a port on the controller's Service. */
 export class IngressNginxBackEnd implements BackEnd {
   readonly #spec: Spec;
-  readonly #objects: ClusterObjects;
+  readonly #reads: ClusterReads;
+  readonly #writes: ClusterWrites;
   /** Node ports as last seen, for a reset that takes the Service's annotations too. */
   #nodePorts = new Map<string, number | undefined>();
 
-  constructor(spec: Spec, objects: ClusterObjects) {
+  constructor(spec: Spec, reads: ClusterReads) {
     this.#spec = spec;
-    this.#objects = objects;
+    this.#reads = reads;
+    this.#writes = new ClusterWrites(reads);
   }
 
   watch(onChange: () => void, signal: AbortSignal): void {
-    this.#objects.watch(onChange, signal);
+    this.#reads.watch(onChange, signal);
   }
 
-  async read(): Promise<Reading> {
+  async read(afterWrite: boolean): Promise<Reading> {
+    if (!afterWrite) this.#reads.expire();
     const { namespace, service: name } = this.#spec;
     const admission = { namespace, name: `${name}-admission` };
     const [object, webhook, ...maps] = await Promise.all([
-      this.#objects.get(services, { namespace, name }),
-      unless(this.#objects.connection.get(services, admission), 403),
+      this.#reads.get(services, { namespace, name }),
+      this.#reads.once("admission", (connection) => unless(connection.get(services, admission), 403)),
       ...protocols.flatMap((protocol) => (this.#spec[fields[protocol]] ? this.#readMap(protocol) : [])),
     ]);
     const mapOf = (protocol: Protocol): StreamMap | undefined =>
@@ -72,7 +76,7 @@ export class IngressNginxBackEnd implements BackEnd {
 
   async #readMap(protocol: Protocol): Promise<StreamMap> {
     const ref = { namespace: this.#spec.namespace, name: this.#spec[fields[protocol]]! };
-    return new StreamMap(protocol, ref, await this.#objects.get(configMaps, ref));
+    return new StreamMap(protocol, ref, await this.#reads.get(configMaps, ref));
   }
 
   async #apply(
@@ -99,7 +103,7 @@ export class IngressNginxBackEnd implements BackEnd {
       );
 
     let wrote = false;
-    for (const map of maps) wrote = (await map.apply(this.#objects, changes)) || wrote;
-    return (await service?.apply(this.#objects, changes, former)) || wrote;
+    for (const map of maps) wrote = (await map.apply(this.#writes, changes)) || wrote;
+    return (await service?.apply(this.#writes, changes, former)) || wrote;
   }
 }

@@ -1,8 +1,8 @@
 import { formatStreamTarget } from "@berth/core/forwards";
 import type { Protocol } from "@berth/core/resources";
 import { type ConfigMap, configMaps, type Ref } from "@berth/kube/objects";
-import { type Marks, marksOf } from "../cluster/marks.ts";
-import { type ClusterObjects, isOwn } from "../cluster/objects.ts";
+import { type Mark, type Marks, marksOf } from "../cluster/marks.ts";
+import { type ClusterWrites, isOwn } from "../cluster/writes.ts";
 import { type Changes, slotOf } from "../publishing/back-end.ts";
 import { streamEntry, type StreamEntry } from "./entries.ts";
 
@@ -20,10 +20,14 @@ export class StreamMap {
     this.#ref = ref;
     this.#object = object;
     this.#marks = marksOf(object);
-    const mark = (port: number): string | undefined => this.#marks.get(slotOf({ port, protocol }))?.forward;
-    this.entries = Object.entries(object?.data ?? {}).flatMap(([key, value]) =>
-      streamEntry(key, value, protocol, { kind: "ConfigMap", ...ref, field: `data.${key}` }, mark),
-    );
+    this.entries = Object.entries(object?.data ?? {})
+      .flatMap(([key, value]) =>
+        streamEntry(key, value, protocol, { kind: "ConfigMap", ...ref, field: `data.${key}` }),
+      )
+      .map((entry) => {
+        const mark: Mark | undefined = this.#marks.get(slotOf(entry));
+        return { ...entry, mark: mark?.forward, provisional: mark?.provisional };
+      });
     this.#byPort = new Map(this.entries.map((entry) => [entry.port, entry]));
   }
 
@@ -31,19 +35,19 @@ export class StreamMap {
     return this.#byPort.get(port);
   }
 
-  apply(objects: ClusterObjects, { wanted, unwanted, withdrawn }: Changes): Promise<boolean> | boolean {
+  apply(writes: ClusterWrites, { wanted, unwanted, withdrawn }: Changes): Promise<boolean> | boolean {
     const { protocol } = this;
     const data: Record<string, string | null> = {};
     const marks: Marks = new Map();
     for (const entry of this.entries) {
       if (unwanted.has(entry)) data[entry.key] = null;
-      else if (entry.mark) marks.set(slotOf(entry), { forward: entry.mark });
+      else if (entry.mark) marks.set(slotOf(entry), this.#marks.get(slotOf(entry))!);
     }
     for (const mapping of wanted.filter((one) => one.protocol === protocol)) {
       const entry: StreamEntry | undefined = this.at(mapping.port);
       if (!entry?.serves(mapping)) data[entry?.key ?? mapping.port] = formatStreamTarget(mapping, protocol);
       // An entry that is being adopted stays unmarked, so that it survives if the forward is turned down.
-      if (mapping.established || !entry?.serves(mapping))
+      if (mapping.established || entry?.provisional || !entry?.serves(mapping))
         marks.set(slotOf(mapping), { forward: mapping.holder });
     }
 
@@ -52,13 +56,13 @@ export class StreamMap {
     if (!object)
       return (
         isChanged &&
-        objects.create(configMaps, { metadata: this.#ref, data: data as Record<string, string> }, marks)
+        writes.create(configMaps, { metadata: this.#ref, data: data as Record<string, string> }, marks)
       );
     const isEmpty: boolean = Object.values({ ...object.data, ...object.binaryData, ...data }).every(
       (value) => value === null,
     );
-    if (isEmpty && isOwn(object)) return objects.delete(configMaps, object);
-    return objects.update(
+    if (isEmpty && isOwn(object)) return writes.delete(configMaps, object);
+    return writes.update(
       configMaps,
       object,
       isChanged ? { data } : undefined,

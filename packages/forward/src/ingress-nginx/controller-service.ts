@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Protocol } from "@berth/core/resources";
 import { type Service, type ServicePort, services } from "@berth/kube/objects";
 import { type Marks, marksOf } from "../cluster/marks.ts";
-import type { ClusterObjects } from "../cluster/objects.ts";
+import type { ClusterWrites } from "../cluster/writes.ts";
 import {
   type Changes,
   Declined,
@@ -82,14 +82,14 @@ export class ControllerService {
 
   /** `former` gives the node port that a forward had before a reset. It gets that back if it is still free. */
   async apply(
-    objects: ClusterObjects,
+    writes: ClusterWrites,
     changes: Changes,
     former: (mapping: Mapping) => number | undefined,
   ): Promise<boolean> {
     const remembered = (mapping: Mapping): number | undefined =>
       mapping.established ? (this.#marks.get(slotOf(mapping))?.nodePort ?? former(mapping)) : undefined;
     try {
-      return await this.#write(objects, changes, remembered);
+      return await this.#write(writes, changes, remembered);
     } catch (error) {
       if (!(error instanceof Declined) || !changes.wanted.some((one) => !this.has(one) && remembered(one)))
         throw error;
@@ -97,14 +97,14 @@ export class ControllerService {
       const isRefused = (port?: number): boolean => error.message.includes(` ${port}:`);
       const withoutRefused = (mapping: Mapping): number | undefined =>
         isRefused(remembered(mapping)) ? undefined : remembered(mapping);
-      return this.#write(objects, changes, withoutRefused).catch(() =>
-        this.#write(objects, changes, () => undefined),
+      return this.#write(writes, changes, withoutRefused).catch(() =>
+        this.#write(writes, changes, () => undefined),
       );
     }
   }
 
   #write(
-    objects: ClusterObjects,
+    writes: ClusterWrites,
     { wanted, unwanted, withdrawn }: Changes,
     remembered: (mapping: Mapping) => number | undefined,
   ): Promise<boolean> {
@@ -149,6 +149,6 @@ export class ControllerService {
     const spec = isDeepStrictEqual(list, this.#service.spec.ports ?? [])
       ? undefined
       : { spec: { ports: list } };
-    return objects.update(services, this.#service, spec, marks, withdrawn.length > 0);
+    return writes.update(services, this.#service, spec, marks, withdrawn.length > 0);
   }
 }

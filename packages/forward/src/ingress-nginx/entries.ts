@@ -19,20 +19,14 @@ export interface StreamEntry extends Entry {
 export const admissionPort = 8443;
 
 /** None if the key is not a port. A value that cannot be followed still occupies its key. */
-export function streamEntry(
-  key: string,
-  value: unknown,
-  protocol: Protocol,
-  place: Place,
-  mark: (port: number) => string | undefined,
-): StreamEntry[] {
+export function streamEntry(key: string, value: unknown, protocol: Protocol, place: Place): StreamEntry[] {
   const port: number | undefined = parseStreamPort(key);
   if (port === undefined) return [];
   const to: StreamTarget | undefined =
     typeof value === "string" ? parseStreamTarget(value, protocol) : undefined;
   const serves: Entry["serves"] = (mapping) =>
     to !== undefined && formatStreamTarget(to, protocol) === formatStreamTarget(mapping, protocol);
-  return [{ key, port, protocol, place, mark: mark(port), to, namespace: to?.namespace, serves }];
+  return [{ key, port, protocol, place, to, namespace: to?.namespace, serves }];
 }
 
 export function unservable(port: number, place: Place, protocol?: Protocol): Entry {

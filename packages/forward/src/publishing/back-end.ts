@@ -23,6 +23,8 @@ export interface Entry {
   readonly protocol?: Protocol | undefined;
   /** The holder that Berth noted when it wrote the entry. */
   readonly mark?: string | undefined;
+  /** Written where no fence reaches, so perhaps after its forward was removed. If it has none, it is taken out. */
+  readonly provisional?: boolean | undefined;
   /** The namespace that it leads to, if that is known. Forwards of that namespace may ask for its number. */
   readonly namespace?: string | undefined;
   /** Where it leads, for an entry that says so by itself. */
@@ -65,7 +67,7 @@ export interface Reading {
 }
 
 export interface BackEnd {
-  /** `afterWrite`: what the last write returned is fresh enough. */
+  /** `afterWrite`: the last reading, with what its writes returned, is fresh enough. */
   read(afterWrite: boolean): Promise<Reading>;
   /** Calls `onChange` when another reading would differ, until `signal` aborts. All back ends are polled besides. */
   watch?(onChange: () => void, signal: AbortSignal): void;

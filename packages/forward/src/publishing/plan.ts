@@ -1,5 +1,6 @@
 // Decides whose each entry on a back end is. Only a record in the ledger makes an entry Berth's to change:
-// a mark alone may come from another ledger, a lost one or a copied line, and such an entry counts as hand-written.
+// a mark alone may come from another ledger, a lost one or a copied line, and such an entry counts as hand-written,
+// unless it is provisional, and so was never acknowledged.
 import type { BerthError } from "@berth/core/errors";
 import { type ClaimRecord, type Route, taken } from "@berth/core/ledger";
 import type { Changes, Entry, Mapping } from "./back-end.ts";
@@ -69,6 +70,7 @@ export class Plan implements Changes {
         .get(entry.port)
         ?.find((claim) => entry.mark === holderOf(claim) || serves(entry, claim));
       if (owner) group(own, owner, entry);
+      else if (entry.provisional) this.#unwanted.set(entry, "");
       else if (entry.place) {
         this.foreign.push(entry);
         group(foreignByPort, entry.port, entry);
