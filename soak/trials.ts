@@ -4,6 +4,7 @@ import { hasStatus } from "@berth/kube/connection";
 import { configMaps, events, refOf, services } from "@berth/kube/objects";
 import { headName } from "@berth/kube/store";
 import { nodePortService, nodePortsOf, service } from "@berth/testing/builders";
+import type { Reply } from "@berth/testing/deployment";
 import { eventually } from "@berth/testing/eventually";
 import { berth } from "@berth/testing/programs";
 import type { Breach } from "./breaches.ts";
@@ -17,6 +18,14 @@ const importEvery = 4;
 
 const comesTrue = (probe: () => Promise<boolean>): Promise<boolean> =>
   eventually("it", probe).catch(() => false);
+
+/** A pause or a busy machine can outlast a call to the API server, and the caller is then told to try again. */
+function answered(call: () => Promise<Reply>): Promise<Reply> {
+  return eventually("an answer", async () => {
+    const reply: Reply = await call();
+    return reply.body.code !== "unavailable" && reply;
+  });
+}
 
 async function* withBerthDown({ servers, plane: { connection } }: Stage): AsyncIterable<Breach> {
   for (const server of servers.values()) server.pause();
@@ -43,7 +52,7 @@ async function* withLedgerDamaged(stage: Stage, round: number): AsyncIterable<Br
   if (backup) await connection.delete(configMaps, head);
 
   for (const api of stage.apis) {
-    const { status, body } = await stage.claim("probes/damaged", { pool: "ports" }, { api });
+    const { status, body } = await answered(() => stage.claim("probes/damaged", { pool: "ports" }, { api }));
     if (body.code !== "damaged")
       yield { promise: 8, message: `A claim got ${status} ${JSON.stringify(body)}.` };
   }
@@ -63,7 +72,7 @@ async function* whenRefused(stage: Stage): AsyncIterable<Breach> {
     if (!expiresAt) cases.set(pool, { pool, value: values[0]!, holder: `${namespace}/${name}` });
   }
   for (const { pool, value, holder } of cases.values()) {
-    const { status, body } = await stage.claim("probes/refused", { pool, value });
+    const { status, body } = await answered(() => stage.claim("probes/refused", { pool, value }));
     if (
       status !== 409 ||
       ![`${value} `, holder, "Ask for another"].every((part) => String(body.detail).includes(part))
