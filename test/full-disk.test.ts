@@ -13,7 +13,7 @@ it("refuses changes on a full disk, serves reads, and loses nothing", async ({ s
     "mounting a small disk needs root",
   );
   onTestFinished(() => void spawnSync("umount", ["--lazy", disk]));
-  writeFileSync(`${disk}/ballast`, Buffer.alloc(1_700_000));
+  writeFileSync(`${disk}/ballast`, Buffer.alloc(2_000_000));
 
   const api = await startApi(["--data", `${disk}/berth.db`]);
   onTestFinished(async () => {

@@ -7,6 +7,8 @@ export type Connection = Database.Database;
 const applicationId = 0x42_72_74_68;
 const formatVersion = 1;
 const busyTimeoutMs = 5000;
+/** Bytes. A journal that is kept between commits saves making it anew for each. */
+const journalKept = 2 ** 18;
 
 export function damaged(file: string, cause: string): BerthError {
   const wayOut = 'Berth has not changed it. Move it away and restore a backup with "berth import".';
@@ -18,6 +20,8 @@ export function explain(file: string, error: unknown): BerthError {
   if (error instanceof BerthError) return error;
   const cause: string = messageOf(error);
   if (/malformed|not a database|no such (table|column)/.test(cause)) return damaged(file, cause);
+  if (/^SQLITE_(READONLY_DBMOVED|IOERR_FSTAT)$/.test(String((error as { code?: unknown }).code)))
+    return damaged(file, "it was moved, replaced or deleted while in use");
   return new BerthError("unavailable", `Cannot use the data file ${file}: ${cause}.`, {
     cause: error,
     retryAfterSeconds: 1,
@@ -60,11 +64,16 @@ function isBlank(connection: Connection, file: string): boolean {
   return false;
 }
 
-/** Opens a data file, and makes its tables if it is new. Every commit is synced to disk before it returns. */
+/**
+ * Opens a data file, and makes its tables if it is new. Every commit is in the file itself, and synced, before it
+ * returns. With a write-ahead log, the file alone would pass for a whole ledger that lacks the newest claims.
+ */
 export function connect(file: string): Connection {
   const connection: Connection = new Database(file);
   try {
-    connection.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}; PRAGMA synchronous = FULL`);
+    connection.exec(
+      `PRAGMA busy_timeout = ${busyTimeoutMs}; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON`,
+    );
     if (isBlank(connection, file)) {
       transaction(connection, "IMMEDIATE", () => {
         if (!isBlank(connection, file)) return;
@@ -76,7 +85,7 @@ export function connect(file: string): Connection {
           PRAGMA user_version = ${formatVersion};`);
       });
     }
-    connection.exec("PRAGMA journal_mode = WAL");
+    connection.exec(`PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = ${journalKept}`);
     return connection;
   } catch (error) {
     connection.close();

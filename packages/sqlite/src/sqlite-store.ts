@@ -19,6 +19,7 @@ type Statement = ReturnType<Connection["prepare"]>;
 
 /** The log is folded into a snapshot when it outgrows both this and twice the last snapshot. */
 const leastLogSize = 2 ** 21;
+const pageSize = 4096;
 
 /**
  * The embedded Store: a log of checksummed batches in one SQLite file, which several processes may share.
@@ -52,10 +53,13 @@ export class SqliteStore implements Store {
     const file: string = resolve(path);
     try {
       const size = (name: string): number | undefined => statSync(name, { throwIfNoEntry: false })?.size;
-      if (!size(file) && size(`${file}-wal`))
-        throw damaged(file, "it is missing or empty, but its write-ahead log is there");
+      // A journal with a page in it is of a file that had contents, and was not closed.
+      if ((size(`${file}-journal`) ?? 0) > pageSize && !size(file))
+        throw damaged(file, `it is missing or empty, but ${file}-journal is there`);
       if (!create && size(file) === undefined)
         throw new BerthError("not-found", `There is no data file at ${file}.`);
+      if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+        throw new BerthError("invalid", `${file} is a folder. Give --data the path of a file in it.`);
       mkdirSync(dirname(file), { recursive: true });
       return new SqliteStore(file);
     } catch (error) {
@@ -95,8 +99,8 @@ export class SqliteStore implements Store {
   close(): Promise<void> {
     if (!this.#closed) {
       this.#closed = true;
-      // Leaves all of the ledger in the one file, so that a copy of it is a backup.
-      this.#connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      // Deletes the journal, unless another process is writing.
+      this.#connection.exec("PRAGMA journal_mode = DELETE");
       this.#connection.close();
     }
     return Promise.resolve();

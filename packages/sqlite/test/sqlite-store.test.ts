@@ -1,4 +1,13 @@
-import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
 import { Ledger } from "@berth/core/ledger";
 import { SqliteStore } from "@berth/sqlite";
 import { scratch } from "@berth/testing/scratch";
@@ -22,7 +31,7 @@ async function filled() {
 
 function sql(file: string, statement: string) {
   const database = new Database(file);
-  database.exec(`${statement}; PRAGMA wal_checkpoint(TRUNCATE)`);
+  database.exec(statement);
   database.close();
 }
 
@@ -65,11 +74,33 @@ describe("a data file", () => {
     expect(readFileSync(file).equals(before)).toBe(true);
   });
 
-  it("that is gone, while its write-ahead log is not, does not start empty", async () => {
+  it("that is gone, while its journal is not, does not start empty", async () => {
     const file = scratch()("berth.db");
     await SqliteStore.open(file).commit(0, [["Cursor/a", "1"]]);
     rmSync(file);
     await expect(open(file)).rejects.toMatchObject({ code: "damaged" });
+  });
+
+  it("has every commit while it is open, so that a copy of it alone lacks nothing", async () => {
+    const file = scratch();
+    await SqliteStore.open(file("live.db")).commit(0, [["Cursor/a", "1"]]);
+    copyFileSync(file("live.db"), file("copy.db"));
+    expect(await SqliteStore.open(file("copy.db")).read(0)).toMatchObject({ changes: [["Cursor/a", "1"]] });
+  });
+
+  it("that is deleted while it is open takes no more commits", async () => {
+    const file = scratch()("berth.db");
+    const store = SqliteStore.open(file);
+    await store.commit(0, [["Cursor/a", "1"]]);
+    rmSync(file);
+    await expect(store.commit(1, [["Cursor/a", "2"]])).rejects.toThrow(/deleted while in use/);
+    await store.close();
+  });
+
+  it("is the only file after a close, and is told from a folder", async () => {
+    const folder = dirname(await filled());
+    expect(readdirSync(folder)).toEqual(["berth.db"]);
+    expect(() => SqliteStore.open(folder)).toThrow(/is a folder/);
   });
 
   it("stays in proportion to its contents, however much was written", async () => {
