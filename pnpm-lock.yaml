@@ -212,18 +212,21 @@ importers:
       '@berth/kube':
         specifier: workspace:*
         version: link:../kube
+      '@berth/manifests':
+        specifier: workspace:*
+        version: link:../manifests
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      js-yaml:
+        specifier: ^5.6.2
+        version: 5.6.2
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
       typebox:
         specifier: ^1.4.9
         version: 1.4.9
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
 
   packages/kube:
     dependencies:

@@ -28,8 +28,12 @@ interface BackEnd {
 }
 
 const portsUpTo = (length: number): number[] => Array.from({ length }, (_, n) => 1000 + n);
-const servicePort = (port: number) => ({ name: `${port}-tcp`, port });
-const listener = (port: number) => ({ name: `tcp-${port}`, port, protocol: "TCP" });
+const servicePort = (port: number): { name: string; port: number } => ({ name: `${port}-tcp`, port });
+const listener = (port: number): { name: string; port: number; protocol: string } => ({
+  name: `tcp-${port}`,
+  port,
+  protocol: "TCP",
+});
 
 const backEnds: Readonly<Record<string, BackEnd>> = {
   nginx: {

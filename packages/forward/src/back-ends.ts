@@ -1,4 +1,5 @@
 import { BerthError } from "@berth/core/errors";
+import type { PortRange } from "@berth/core/nodeports";
 import { backEndId, type BackEndSpec } from "@berth/core/resources";
 import type { Connection, Log } from "@berth/kube/connection";
 import { ClusterReads } from "./cluster/reads.ts";
@@ -13,14 +14,16 @@ export interface Means {
   /** Without one, only git can be published to. */
   readonly connection?: Connection | undefined;
   readonly credentials?: GitCredentials;
+  /** Of the clusters behind git, where a release does not say. Default: Kubernetes' own. */
+  readonly nodePortRange?: PortRange | undefined;
   readonly log: Log;
   /** Back ends are read, and what they lack is logged. */
   readonly dryRun?: boolean;
 }
 
 /** Every back end. A new one is added here, and to the schema in core's back-end.ts. */
-function open(spec: BackEndSpec, { connection, credentials = {}, log }: Means): BackEnd {
-  if (spec.git) return new GitBackEnd(spec.git, credentials);
+function open(spec: BackEndSpec, { connection, credentials = {}, nodePortRange, log }: Means): BackEnd {
+  if (spec.git) return new GitBackEnd(spec.git, credentials, nodePortRange);
   if (!connection) {
     const message = `${backEndId(spec)} is in a cluster, and this server is connected to none. Start it with --kubeconfig.`;
     return { read: () => Promise.reject(new BerthError("back-end-refused", message)) };

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { output } from "@berth/testing/child";
 import { describeWithPrograms } from "@berth/testing/describe-programs";
 import { eventually } from "@berth/testing/eventually";
 import { GitRepository, handWrittenRelease } from "@berth/testing/git-repository";
@@ -16,12 +17,16 @@ import { serveOverHttps, serveOverSsh } from "@berth/testing/git-servers";
 import { scratch } from "@berth/testing/scratch";
 import { load } from "js-yaml";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { RemoteFile } from "../src/git/remote-file.ts";
 import { refusal, type ReplicaOptions, startReplica } from "./replica.ts";
 
 let repository: GitRepository;
 const start = (options?: ReplicaOptions, git: object = {}) =>
   startReplica({ git: { url: repository.url, path: repository.path, ...git } }, options);
 const values = async () => (load(await repository.read()) as any).spec.values;
+
+const annotated = (text: string, name: string, value: string) =>
+  text.replace("metadata: {", `$&annotations: {berth.dev/${name}: ${value}}, `);
 
 /** Makes the next push wait inside the server, after its sender has read the branch. */
 function holdNextPush() {
@@ -90,8 +95,112 @@ describeWithPrograms("the git back end", ["git"], () => {
     expect(await repository.read()).toBe(handWrittenRelease);
   });
 
+  it("fixes no node port outside the cluster's range, which would fail the whole release", async () => {
+    await repository.edit((text) => text.replace("LoadBalancer", "NodePort"));
+    const berth = await start({ ranges: ["32767-32769"] });
+    expect((await berth.add("a")).nodePort).toBe(32_767);
+    await expect(berth.add("b")).rejects.toMatchObject(
+      refusal("back-end-refused", /32768 .*30000-32767.*berth\.dev\/node-port-range/),
+    );
+    await repository.edit((text) => annotated(text, "node-port-range", "wide"));
+    await expect(berth.add("b")).rejects.toMatchObject(
+      refusal("back-end-refused", /node-port-range.*such as/),
+    );
+    await repository.edit((text) => text.replace("wide", "80-40000"));
+    expect((await berth.add("b", { port: 32_768 })).nodePort).toBe(32_768);
+  });
+
+  it("overrides no entry that valuesFrom may hold, until the release says that the pool has none", async () => {
+    const from = "  valuesFrom: [{kind: Secret, name: a, targetPath: controller.maxmindLicenseKey}]\n";
+    await repository.edit((text) => text + from);
+    const berth = await start();
+    await berth.add("a");
+    await repository.edit((text) => text.replace(/, targetPath: [\w.]+/, ""));
+    await expect(berth.add("b")).rejects.toMatchObject(
+      refusal("back-end-refused", /Secret a.*berth\.dev\/values-from/),
+    );
+    expect((await berth.report("a")).ready).toBe(true);
+    await repository.edit((text) => annotated(text, "values-from", "excluded"));
+    expect((await berth.add("b")).ready).toBe(true);
+  });
+
+  it.each([
+    [
+      "a flag that names another ConfigMap",
+      "controller:",
+      "$&\n      extraArgs: {tcp-services-configmap: edge/tcp-services}",
+      /extraArgs\.tcp-services-configmap/,
+    ],
+    [
+      "a prefix that makes the port's name too long",
+      "values:",
+      "$&\n    portNamePrefix: public",
+      /public-50000-tcp.*15/,
+    ],
+  ])("refuses a forward that the chart would not serve, for %s", async (_, at, addition, message) => {
+    await repository.edit((text) => text.replace(at, addition));
+    await expect((await start()).add("db")).rejects.toMatchObject(refusal("back-end-refused", message));
+    expect(await repository.subjects()).toHaveLength(2);
+  });
+
+  it("gives out no port that the values move the controller to", async () => {
+    const moved =
+      "extraArgs: {http-port: 8080, status-port: '8081'}\n      containerPort: {https: 8082}\n      metrics: {port: 8083}";
+    await repository.edit((text) => text.replace("controller:", `$&\n      ${moved}`));
+    expect((await (await start({ ranges: ["8080-8084"] })).add("db")).port).toBe(8084);
+  });
+
+  it.each([
+    ["signs pushes", "[push]\ngpgSign = true\n[commit]\ngpgSign = true"],
+    ["has push options and submodules", "[push]\npushOption = ci.skip\nrecurseSubmodules = only"],
+    ["converts line ends", "[core]\nautocrlf = true\nsafecrlf = true\n[safe]\nbareRepository = explicit"],
+    ["has hooks for every repository", "[core]\nhooksPath = FOLDER"],
+  ])("works for a user whose git %s", async (_, settings) => {
+    const file = scratch();
+    writeFileSync(file("reference-transaction"), `#!/bin/sh\n[ "$PWD" = '${repository.url}' ]\n`, {
+      mode: 0o755,
+    });
+    vi.stubEnv("GIT_CONFIG_GLOBAL", file("config", `${settings.replace("FOLDER", file(""))}\n`));
+    await (await start()).add("db");
+    expect(await repository.read()).toBe(
+      `${handWrittenRelease}      "50000": "team-a/db:5432" # berth: team-a/db\n`,
+    );
+  });
+
+  it("takes git's settings from the environment, as containers give them", async () => {
+    vi.stubEnv("GIT_CONFIG_COUNT", "1");
+    vi.stubEnv("GIT_CONFIG_KEY_0", `url.${repository.url}.insteadOf`);
+    vi.stubEnv("GIT_CONFIG_VALUE_0", `${repository.folder}/old-name`);
+    expect((await (await start({}, { url: `${repository.folder}/old-name` })).add("db")).ready).toBe(true);
+  });
+
+  it("pushes to a repository that names its objects by SHA-256", async () => {
+    const url = join(repository.folder, "long.git");
+    await repository.git("init", "--bare", "--object-format=sha256", "--initial-branch=main", url);
+    await output("git", ["fast-import"], { cwd: url, input: await repository.git("fast-export", "main") });
+    await (await start({}, { url })).add("db");
+    expect(await output("git", ["show", `main:${repository.path}`], { cwd: url })).toContain("team-a/db");
+  });
+
+  it("brings back no commit that a person has just taken off the branch", async () => {
+    const file = new RemoteFile(repository, {});
+    onTestFinished(() => file.discard());
+    const regretted = await file.write(await file.read(), "regretted", "One");
+    await repository.git("update-ref", "refs/heads/main", "main^");
+    await expect(file.write(regretted, "more", "Two")).rejects.toThrow(/push/);
+    expect(await repository.subjects()).toHaveLength(1);
+  });
+
+  it("holds nothing for a server that lets it read and turns every push away, in whatever words", async () => {
+    const berth = await start();
+    await berth.forwards.survey("edge");
+    await repository.git("config", "receive.unpackLimit", "nonsense");
+    await expect(berth.add("db")).rejects.toMatchObject(refusal("publish-failed", /nonsense/));
+    expect(berth.claims()).toEqual([]);
+  });
+
   it("fixes node ports behind a NodePort Service, and gives out none that the release already has", async () => {
-    const text = handWrittenRelease.replace(
+    const text = annotated(handWrittenRelease, "node-port-range", "1-65535").replace(
       "type: LoadBalancer",
       "type: NodePort\n        nodePorts:\n          http: 50000",
     );

@@ -102,6 +102,15 @@ describe("editing a HelmRelease", () => {
     ["an alias", `${head}    udp: &ports\n      1: a\n    tcp: *ports\n`, /without changing other values/],
     ["a list", `${head}    tcp: [a]\n`, /spec\.values\.tcp that is not a map/],
     ["a repeated key", `${head}    tcp:\n      1: a\n      "1": b\n`, /spec\.values\.tcp\.1 twice/],
+    [
+      "aliases that multiply",
+      head +
+        Array.from(
+          { length: 40 },
+          (_, n) => `    a${n + 1}: &a${n + 1} [${n ? `*a${n}, *a${n}` : 1}]\n`,
+        ).join(""),
+      /aliases make the document/,
+    ],
     ["SOPS", `${head}    a: 1\nsops: {mac: x}\n`, /SOPS/],
     ["another kind", "kind: ConfigMap\n", /holds no HelmRelease/],
     ["an empty file", "", /holds no HelmRelease/],
@@ -122,6 +131,8 @@ describe("editing a HelmRelease", () => {
     "a: |+\n\tkept\n",
     "a:\n- b: 1\n  c:\n- ",
     "a: [1,\n\t2]",
+    "a: [\n\t{b: }, c: 1, # ]\n]",
+    "a: |\n\t{\n\t}",
     "a:\n\tb: 'x' # c\n\t# d",
     "# c\n",
     'a: "é😀"',
@@ -138,6 +149,7 @@ describe("editing a HelmRelease", () => {
     "'tcp':  # c\n\t'9': \"h\"   \n\n\t# 8: old",
     "tcp: {9: h}",
     "tcp: {\n\t9: h, # c\n\t8: i,\n\t}",
+    "tcp: {\n\t9: h\n}",
   ];
   const layouts = fc
     .record({
@@ -180,7 +192,7 @@ describe("editing a HelmRelease", () => {
         for (const change of changes) {
           text = edit(text, change);
           Object.assign(model, change);
-          const { values } = (load(text) as any).spec;
+          const { values } = (load(text.replaceAll(/^(?= *[\]}])/gm, "  ")) as any).spec;
           for (const path of paths)
             expect(path.split(".").reduce((at, key) => at?.[key], values) ?? null).toBe(model[path]);
           const lines = new Set(text.split(/\r?\n/));

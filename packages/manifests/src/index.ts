@@ -1,3 +1,4 @@
+export { checkAliases } from "./aliases.ts";
 export { manifestLimits } from "./limits.ts";
 export {
   describeProblem,

@@ -42,6 +42,8 @@ async function openForwards(app: FastifyInstance, { ledger, backing, flags }: Co
   const forwards = new Forwards(ledger, {
     connection: backing.connection ?? own,
     credentials: flags,
+    // pcloud's own allocator makes a node port of any number, and its clusters allow that.
+    nodePortRange: flags.pcloudPool && !backing.connection ? { first: 1, last: 65_535 } : undefined,
     log: app.log,
   });
   app.addHook("onListen", () => forwards.maintain());

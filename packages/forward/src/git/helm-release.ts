@@ -1,9 +1,33 @@
 import { isDeepStrictEqual } from "node:util";
 import { BerthError } from "@berth/core/errors";
-import { type Document, isMap, isScalar, parseAllDocuments, type YAMLMap } from "yaml";
-import { editYaml, keyOf, type Patch } from "./yaml-edit.ts";
+import { checkAliases } from "@berth/manifests";
+import {
+  binaryTag,
+  constructFromEvents,
+  CORE_SCHEMA,
+  type Event,
+  mergeTag,
+  parseEvents,
+  type Schema,
+  YAMLException,
+} from "js-yaml";
+import { editYaml, type Patch } from "./yaml-edit.ts";
+import { isMap, type Item, layoutOf, type MapNode, type Node } from "./yaml-layout.ts";
 
 type Tree = Record<string, unknown>;
+
+interface Document {
+  readonly tree: unknown;
+  readonly root: Node;
+}
+
+const schema: Schema = CORE_SCHEMA.withTags(mergeTag, binaryTag);
+
+const comment = /[ \t]+#(.*)/y;
+
+/** Flux takes a closing bracket in its key's column, and the parser does not. It gets each one a column further in. */
+const padded = (text: string): string => text.replaceAll(/^ *(?=[\]}])/gm, "$& ");
+const unpadded = (text: string): string => text.replaceAll(/^ (?= *[\]}])/gm, "");
 
 const isTree = (value: unknown): value is Tree =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -26,72 +50,68 @@ function patched(value: unknown, patch: Patch, apply: boolean): unknown {
 /** A file that holds a Flux HelmRelease of ingress-nginx, perhaps among other documents. */
 export class HelmRelease {
   readonly text: string;
+  /** What the nodes' offsets are in. */
+  readonly #source: string;
   readonly #file: string;
   readonly #name: string | undefined;
-  readonly #document: Document.Parsed;
   readonly #tree: unknown;
+  readonly #root: Node;
 
   /** `name` picks one of several releases. `file` is for messages. */
   constructor(text: string, file: string, name?: string) {
     this.text = text;
+    this.#source = padded(text);
     this.#file = file;
     this.#name = name;
-    // The library's own test for repeated keys takes quadratic time.
-    const documents: Document.Parsed[] = parseAllDocuments(text, {
-      merge: true,
-      uniqueKeys: false,
-      logLevel: "silent",
-    });
-    const [error] = documents.flatMap(({ errors }) => errors);
-    // The error's own message quotes the file, which callers may have no right to read.
-    if (error)
-      throw this.#refusal(`is not valid YAML at line ${error.linePos?.[0].line} (${error.code}). Mend it`);
-    this.#document = this.#choose(documents.filter((document) => document.get("kind") === "HelmRelease"));
-    if (this.#document.has("sops")) {
+    const { tree, root } = this.#choose(
+      this.#documents().filter((each) => at(each.tree, ["kind"]) === "HelmRelease"),
+    );
+    this.#tree = tree;
+    this.#root = root;
+    if (this.field("sops") !== undefined) {
       throw this.#refusal(
         "is encrypted with SOPS, and an edit would break its checksum. Keep the release in a plain file",
       );
     }
-    try {
-      this.#tree = this.#document.toJS();
-    } catch {
-      throw this.#refusal("has an alias that cannot be followed, or too many. Write the values out");
-    }
+  }
+
+  field(...path: string[]): unknown {
+    return at(this.#tree, path);
   }
 
   /** What is at a path under `spec.values`. */
   value(...path: string[]): unknown {
-    return at(this.#tree, ["spec", "values", ...path]);
+    return this.field("spec", "values", ...path);
   }
 
   /** The map at a path under `spec.values`, with the comment that ends each item's line. Absent counts as empty. */
   items(...path: string[]): { key: string; value: unknown; comment?: string }[] {
     const full: string[] = ["spec", "values", ...path];
-    let comments = new Map<string, string | undefined>();
+    let node: Node | undefined = this.#root;
+    let written = new Map<string, Item>();
     for (let depth = 0; depth <= full.length; depth++) {
       const part: string[] = full.slice(0, depth);
       if (!isTree(at(this.#tree, part) ?? {}))
         throw this.#refusal(`has a ${part.join(".")} that is not a map. Make it one`);
-      const node: unknown = this.#document.getIn(part, true);
-      comments = new Map();
-      for (const item of isMap(node) ? (node as YAMLMap.Parsed).items : []) {
-        const key: string = keyOf(item);
-        if (comments.has(key) && !key.includes("<<"))
-          throw this.#refusal(`has ${[...part, key].join(".")} twice. Remove one`);
-        comments.set(key, isScalar(item.value) ? item.value.comment?.split("\n")[0]!.trim() : undefined);
+      written = new Map();
+      for (const item of isMap(node) ? node.items : []) {
+        if (written.has(item.name) && item.name !== "<<")
+          throw this.#refusal(`has ${[...part, item.name].join(".")} twice. Remove one`);
+        written.set(item.name, item);
       }
+      node = written.get(full[depth]!)?.value;
     }
     return Object.entries((this.value(...path) ?? {}) as Tree).map(([key, value]) => ({
       key,
       value,
-      comment: comments.get(key),
+      comment: written.has(key) ? this.#commentAfter(written.get(key)!) : undefined,
     }));
   }
 
   /** Patches `spec.values`, and proves by reading the result that nothing else came to mean something new. */
   edit(values: Patch): HelmRelease {
     const patch: Patch = new Map([["spec", new Map([["values", values]])]]);
-    const text: string = editYaml(this.text, this.#document.contents as YAMLMap.Parsed, patch);
+    const text: string = unpadded(editYaml(this.#source, this.#root as MapNode, patch));
     let cause: unknown;
     try {
       const edited = new HelmRelease(text, this.#file, this.#name);
@@ -106,14 +126,38 @@ export class HelmRelease {
     );
   }
 
-  #choose(releases: Document.Parsed[]): Document.Parsed {
-    const isNginx = (release: Document.Parsed): boolean =>
+  #documents(): Document[] {
+    const text: string = this.#source;
+    try {
+      const events: Event[] = parseEvents(text, {});
+      checkAliases(text, events);
+      const roots: Node[] = layoutOf(text, events);
+      // `json` lets a key stand twice, which matters only in the maps that `items` is asked for.
+      return constructFromEvents(events, { source: text, schema, json: true }).map((tree, index) => ({
+        tree,
+        root: roots[index]!,
+      }));
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      // Its message quotes the file, which callers may have no right to read, and its reason may name a value.
+      const cause: string = error.reason.replace(/[!":].*/s, "").trim();
+      throw this.#refusal(`is not valid YAML at line ${(error.mark?.line ?? 0) + 1} (${cause}). Mend it`);
+    }
+  }
+
+  #commentAfter({ value }: Item): string | undefined {
+    comment.lastIndex = value.to;
+    return comment.exec(this.#source)?.[1]!.trim();
+  }
+
+  #choose(releases: Document[]): Document {
+    const isNginx = ({ tree }: Document): boolean =>
       [
         ["spec", "chart", "spec", "chart"],
         ["spec", "chartRef", "name"],
-      ].some((path) => String(release.getIn(path)).includes("ingress-nginx"));
-    let chosen: Document.Parsed[] = releases;
-    if (this.#name) chosen = releases.filter((release) => release.getIn(["metadata", "name"]) === this.#name);
+      ].some((path) => String(at(tree, path)).includes("ingress-nginx"));
+    let chosen: Document[] = releases;
+    if (this.#name) chosen = releases.filter(({ tree }) => at(tree, ["metadata", "name"]) === this.#name);
     else if (releases.length > 1) chosen = releases.filter(isNginx);
     if (chosen.length === 1) return chosen[0]!;
     if (releases.length === 0)

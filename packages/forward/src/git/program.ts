@@ -23,9 +23,20 @@ export interface GitResult {
 
 const timeoutSeconds = 60;
 
+/** These outrank the user's, which are meant for their own work. The repository is replaced, and never tidied. */
+const ownSettings: readonly string[] = [
+  "core.hooksPath=/dev/null",
+  "push.gpgSign=false",
+  "push.pushOption=",
+  "push.recurseSubmodules=no",
+  "gc.auto=0",
+  "maintenance.auto=false",
+];
+
 /** Settings that choose another repository, or trace headers to stderr, are not passed on. */
 function inherited(): NodeJS.ProcessEnv {
-  const kept = /^(?!GIT_|SSH_ASKPASS)|^GIT_(SSL_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)/;
+  const kept =
+    /^(?!GIT_|SSH_ASKPASS)|^GIT_(SSL_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH)/;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => kept.test(name)));
 }
 
@@ -35,6 +46,7 @@ export class GitProgram {
   readonly #env: NodeJS.ProcessEnv;
   readonly #closing = new AbortController();
   #folder: string | undefined;
+  #format = "sha1";
 
   constructor(credentials: GitCredentials) {
     const { sshKey, gitKnownHosts, gitCredentials } = (this.#credentials = credentials);
@@ -42,6 +54,7 @@ export class GitProgram {
       ...inherited(),
       LC_ALL: "C",
       GIT_TERMINAL_PROMPT: "0",
+      GIT_ASKPASS: "",
       GIT_ALLOW_PROTOCOL: "ssh:https:file",
       GIT_LITERAL_PATHSPECS: "1",
       GIT_SSH_VARIANT: "ssh",
@@ -51,7 +64,7 @@ export class GitProgram {
         gitKnownHosts ? "-o UserKnownHostsFile=./gitKnownHosts -o GlobalKnownHostsFile=/dev/null" : "",
       ].join(" "),
     };
-    const settings: string[] = ["gc.autoDetach=false", "maintenance.autoDetach=false", "gc.pruneExpire=now"];
+    const settings: string[] = [...ownSettings];
     if (gitCredentials)
       settings.push("credential.helper=", "credential.helper=store --file=./gitCredentials");
     this.#options = ["--git-dir=.", ...settings.flatMap((setting) => ["-c", setting])];
@@ -85,6 +98,13 @@ export class GitProgram {
     }
   }
 
+  /** Makes the repository one that can hold a commit of this name. */
+  async suit(commit: string): Promise<void> {
+    const format: string = commit.length === 64 ? "sha256" : "sha1";
+    if (format !== this.#format) await this.discard();
+    this.#format = format;
+  }
+
   /** Deletes the repository. The next command gets an empty one. */
   async discard(): Promise<void> {
     const folder: string | undefined = this.#folder;
@@ -102,7 +122,13 @@ export class GitProgram {
     if (this.#folder && existsSync(join(this.#folder, "HEAD"))) return this.#folder;
     try {
       this.#folder = await mkdtemp(join(tmpdir(), "berth-git-"));
-      const { ok, stderr } = await this.#spawn(this.#folder, ["init", "--quiet", "--bare", "--template="]);
+      const { ok, stderr } = await this.#spawn(this.#folder, [
+        "init",
+        "--quiet",
+        "--bare",
+        "--template=",
+        `--object-format=${this.#format}`,
+      ]);
       if (!ok) throw new Error(stderr.trim());
       return this.#folder;
     } catch (cause) {

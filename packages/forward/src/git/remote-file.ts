@@ -15,6 +15,8 @@ export interface Revision {
 /** Above what the API server stores in one object, so above any HelmRelease that can be applied. */
 const largestFile: number = 4 * 1024 * 1024;
 const localRef = "refs/berth/head";
+/** The local copy grows with each commit, and is fetched anew after this many. */
+const commitsKept = 200;
 
 function reasonOf({ stdout, stderr }: GitResult): string {
   const rejection: string = /^!\t\S+\t(.*)/m.exec(stdout.toString())?.[1] ?? "";
@@ -33,11 +35,14 @@ function reasonOf({ stdout, stderr }: GitResult): string {
     : reason;
 }
 
-/** One file on one branch of a remote repository. It is changed by commits that are never forced. One call at a time. */
+const failsWith = (result: GitResult, reason: string): boolean => !result.ok && reasonOf(result) === reason;
+
+/** One file on one branch of a remote repository. Its history is only ever added to. One call at a time. */
 export class RemoteFile {
   readonly #spec: GitSpec;
   readonly #git: GitProgram;
   #known: Revision | undefined;
+  #commits = 0;
 
   constructor(spec: GitSpec, credentials: GitCredentials) {
     this.#spec = spec;
@@ -46,9 +51,12 @@ export class RemoteFile {
 
   async read(): Promise<Revision> {
     const { url, path } = this.#spec;
+    if (this.#commits >= commitsKept) await this.discard();
     const { ref, commit } = await this.#head();
     if (this.#known?.commit === commit && this.#known.ref === ref) return this.#known;
 
+    this.#commits++;
+    await this.#git.suit(commit);
     await this.#must(
       this.#git.remote(["fetch", "--quiet", "--no-tags", "--depth=1", "--", url, `+${ref}:${localRef}`]),
     );
@@ -81,26 +89,30 @@ export class RemoteFile {
       .toString()
       .trim();
 
-    const push: GitResult = await this.#git.remote([
-      "push",
-      "--porcelain",
-      "--no-verify",
-      "--",
-      url,
-      `${commit}:${base.ref}`,
-    ]);
-    const written: Revision = { ...base, commit, text };
-    if (push.ok) return (this.#known = written);
+    this.#commits++;
 
-    const reason = `The push to ${url} failed: ${reasonOf(push)}`;
+    // The commit's parent is the lease, so this forces nothing. A plain push would also undo a rewind of the branch.
+    const lease = `--force-with-lease=${base.ref}:${base.commit}`;
+    const push = (...flags: string[]): Promise<GitResult> =>
+      this.#git.remote(["push", "--porcelain", lease, ...flags, "--", url, `${commit}:${base.ref}`]);
+    const result: GitResult = await push();
+    const written: Revision = { ...base, commit, text };
+    if (result.ok) return (this.#known = written);
+
+    const reason: string = reasonOf(result);
+    const failure = `The push to ${url} failed: ${reason}`;
     const head: string | undefined = (await this.#head().catch(() => undefined))?.commit;
     if (head === commit) return (this.#known = written);
-    if ((head && head !== base.commit) || /cannot lock ref|failed to (lock|update ref)/.test(reason))
-      throw new Outdated(reason);
+    if (
+      (head && head !== base.commit) ||
+      /\(stale info\)|cannot lock ref|failed to (lock|update ref)/.test(reason)
+    )
+      throw new Outdated(failure);
+    // A dry run sends nothing. If it fails in the same words on a server that answers, neither did the push.
+    if (reason.includes("[remote rejected]") || (head && failsWith(await push("--dry-run"), reason)))
+      throw new Declined(failure);
     // Any other failure may be a broken connection, with the push still to land.
-    if (/\[remote rejected\]|denied|read.only|error: 403|Authentication failed/i.test(reason))
-      throw new Declined(reason);
-    throw new BerthError("publish-failed", reason);
+    throw new BerthError("publish-failed", failure);
   }
 
   /** Ends the running call. */
@@ -111,13 +123,20 @@ export class RemoteFile {
   /** Deletes the local copy. */
   discard(): Promise<void> {
     this.#known = undefined;
+    this.#commits = 0;
     return this.#git.discard();
   }
 
   async #head(): Promise<{ ref: string; commit: string }> {
     const { url, branch } = this.#spec;
     const name: string = branch === undefined ? "HEAD" : `refs/heads/${branch}`;
-    const result: GitResult = await this.#git.remote(["ls-remote", "--symref", "--", url, name]);
+    const result: GitResult = await this.#git.remote([
+      "ls-remote",
+      branch === undefined ? "--symref" : "--heads",
+      "--",
+      url,
+      name,
+    ]);
     if (!result.ok) throw new BerthError("publish-failed", `Cannot read ${url}: ${reasonOf(result)}`);
     const targets: string[] = result.stdout
       .toString()

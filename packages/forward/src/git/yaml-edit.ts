@@ -1,5 +1,5 @@
 // Changes keys in a YAML text by splicing it, so that all else stays byte for byte.
-import { isMap, isScalar, isSeq, type Pair, type ParsedNode, type YAMLMap } from "yaml";
+import { isMap, type Item, type MapNode } from "./yaml-layout.ts";
 
 /** A value to set. It is written as JSON, which YAML reads the same way. */
 export interface Leaf {
@@ -11,22 +11,11 @@ export interface Leaf {
 /** By key: what to set, null to remove, or a patch of the map under it. */
 export type Patch = Map<string, Patch | Leaf | null>;
 
-type Item = Pair<ParsedNode, ParsedNode | null>;
 type Splice = readonly [from: number, to: number, text: string];
 
 /** These comments, on the key of a map, say what to put back when its last entry goes. */
 const created = "# added by berth";
 const displaced = "# berth replaced: ";
-
-export const keyOf = ({ key }: Item): string => (isScalar(key) ? String(key.value) : "");
-
-/** Where a node's last value ends. Its own range also takes in the comments that follow. */
-function endOf(node: ParsedNode | Item): number {
-  if ("key" in node)
-    return endOf(node.value && node.value.range[0] < node.value.range[1] ? node.value : node.key);
-  const last = (isMap(node) || isSeq(node)) && !node.flow ? node.items.at(-1) : undefined;
-  return last ? endOf(last as ParsedNode | Item) : node.range[1];
-}
 
 function additions(patch: Patch): [string, Patch | Leaf][] {
   return [...patch].filter(
@@ -54,14 +43,14 @@ class Editor {
   }
 
   /** `emptied`: no item is left. */
-  map(map: YAMLMap.Parsed, patch: Patch): { splices: Splice[]; emptied: boolean } {
+  map(map: MapNode, patch: Patch): { splices: Splice[]; emptied: boolean } {
     const splices: Splice[] = [];
     const fresh: Patch = new Map(patch);
     const gone = new Set<Item>();
     for (const item of map.items) {
-      const change: Patch | Leaf | null | undefined = patch.get(keyOf(item));
+      const change: Patch | Leaf | null | undefined = patch.get(item.name);
       if (change === undefined) continue;
-      fresh.delete(keyOf(item));
+      fresh.delete(item.name);
       const inner: Splice[] | null = change && this.#value(item, change, map.flow === true);
       if (inner) splices.push(...inner);
       else gone.add(item);
@@ -74,11 +63,11 @@ class Editor {
   /** Null: the item is a map that Berth made and has now emptied. */
   #value(item: Item, change: Patch | Leaf, inFlow: boolean): Splice[] | null {
     const { key, value } = item;
-    const [from, to] = value?.range ?? [key.range[1], key.range[1]];
-    const colon: number = this.#text.indexOf(":", key.range[1]) + 1;
+    const { from, to } = value;
+    const colon: number = this.#text.indexOf(":", key.to) + 1;
     if (!(change instanceof Map)) {
       const json: string = JSON.stringify(change.value);
-      return [from === to ? [colon, colon, ` ${json}`] : [from, this.#trimmed(to), json]];
+      return [from === to ? [colon, colon, ` ${json}`] : [from, to, json]];
     }
 
     const added: [string, Patch | Leaf][] = additions(change);
@@ -102,9 +91,9 @@ class Editor {
     return from < to ? [[from, from, displaced], block] : [block];
   }
 
-  #block({ items }: YAMLMap.Parsed, gone: ReadonlySet<Item>, added: [string, Patch | Leaf][]): Splice[] {
+  #block({ items }: MapNode, gone: ReadonlySet<Item>, added: [string, Patch | Leaf][]): Splice[] {
     const splices: Splice[] = [...gone].map((item) => {
-      const start: number = this.#lineStart(item.key.range[0]);
+      const start: number = this.#lineStart(item.key.from);
       return [start - (this.#text[start - 2] === "\r" ? 2 : 1), this.#itemEnd(item), ""];
     });
     const end: number = this.#itemEnd(items.at(-1)!);
@@ -112,16 +101,12 @@ class Editor {
   }
 
   /** New items go first, so that no other line needs a comma. */
-  #flow(
-    { items, range }: YAMLMap.Parsed,
-    gone: ReadonlySet<Item>,
-    added: [string, Patch | Leaf][],
-  ): Splice[] {
+  #flow({ items, from, to }: MapNode, gone: ReadonlySet<Item>, added: [string, Patch | Leaf][]): Splice[] {
     const splices: Splice[] = [];
     const commaAfter = (item: Item): string | undefined =>
-      /^\s*,\s*/.exec(this.#text.slice(endOf(item), range[1]))?.[0];
+      /^\s*,\s*/.exec(this.#text.slice(item.value.to, to))?.[0];
     const kept: Item[] = items.filter((item) => !gone.has(item));
-    const start: number = items[0]?.key.range[0] ?? range[0] + 1;
+    const start: number = items[0]?.key.from ?? from + 1;
     const ownLine: boolean = this.#text.slice(this.#lineStart(start), start).trim() === "";
     const comma: string = ownLine
       ? `,${this.#newline}${this.#text.slice(this.#lineStart(start), start)}`
@@ -130,10 +115,10 @@ class Editor {
       splices.push([start, start, flowItems(added).join(comma) + (kept.length > 0 ? comma : "")]);
 
     for (const item of gone)
-      splices.push([item.key.range[0], endOf(item) + (commaAfter(item)?.length ?? 0), ""]);
+      splices.push([item.key.from, item.value.to + (commaAfter(item)?.length ?? 0), ""]);
     const last: Item | undefined = kept.at(-1);
     if (last && last !== items.at(-1) && !commaAfter(items.at(-1)!)) {
-      splices.push([endOf(last), endOf(last) + (commaAfter(last)?.length ?? 0), ""]);
+      splices.push([last.value.to, last.value.to + (commaAfter(last)?.length ?? 0), ""]);
     }
     return splices;
   }
@@ -151,16 +136,11 @@ class Editor {
   }
 
   #indent({ key }: Item): string {
-    return /^ */.exec(this.#text.slice(this.#lineStart(key.range[0]), key.range[0]))![0];
+    return /^ */.exec(this.#text.slice(this.#lineStart(key.from), key.from))![0];
   }
 
   #itemEnd(item: Item): number {
-    return this.#lineEnd(this.#trimmed(endOf(item)));
-  }
-
-  /** A block scalar's range includes its last line break. */
-  #trimmed(end: number): number {
-    return end - (/\r?\n$/.exec(this.#text.slice(end - 2, end))?.[0].length ?? 0);
+    return this.#lineEnd(item.value.to);
   }
 
   #lineStart(at: number): number {
@@ -169,12 +149,12 @@ class Editor {
 
   #lineEnd(at: number): number {
     const end: number = this.#text.indexOf("\n", at);
-    return end < 0 ? this.#text.length : this.#trimmed(end + 1);
+    return end < 0 ? this.#text.length : end - (this.#text[end - 1] === "\r" ? 1 : 0);
   }
 }
 
 /** Patches `root`, a map parsed from `text`. Anchors and rare layouts can defeat it: check what it returns. */
-export function editYaml(text: string, root: YAMLMap.Parsed, patch: Patch): string {
+export function editYaml(text: string, root: MapNode, patch: Patch): string {
   let edited = "";
   let at = 0;
   for (const [from, to, inserted] of new Editor(text)

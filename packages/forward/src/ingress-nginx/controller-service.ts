@@ -11,15 +11,11 @@ import {
   type Place,
   slotOf,
 } from "../publishing/back-end.ts";
-import { type StreamEntry, unservable } from "./entries.ts";
+import { portName, type StreamEntry, unservable } from "./entries.ts";
 
 interface PortEntry extends Entry {
   readonly spec: ServicePort;
 }
-
-/** The chart's name for the port, on the Service and on the controller's container. */
-const nameOf = ({ port, protocol }: Pick<Entry, "port" | "protocol">): string =>
-  `${port}-${protocol?.toLowerCase()}`;
 
 /** One reading of the ingress controller's Service. */
 export class ControllerService {
@@ -51,7 +47,7 @@ export class ControllerService {
       const serves = (mapping: Mapping): boolean =>
         stream
           ? stream.serves(mapping) || stream.mark === mapping.holder
-          : mapping.established && one.name?.endsWith(nameOf(mapping)) === true;
+          : mapping.established && one.name?.endsWith(portName(mapping)) === true;
       const entry: PortEntry = {
         port,
         protocol,
@@ -122,7 +118,7 @@ export class ControllerService {
       const slot: string = slotOf(mapping);
       const present: ServicePort | undefined = ports.get(slot);
       if (present) {
-        if (marks.has(slot) && typeof present.targetPort === "number" && present.name === nameOf(mapping)) {
+        if (marks.has(slot) && typeof present.targetPort === "number" && present.name === portName(mapping)) {
           ports.set(slot, { ...present, targetPort: port });
         }
         if (marks.has(slot) || mapping.established)
@@ -136,7 +132,7 @@ export class ControllerService {
       if (isNodePort && twin && !twin.nodePort) continue;
       const nodePort: number | undefined = isNodePort ? (twin?.nodePort ?? remembered(mapping)) : undefined;
       ports.set(slot, {
-        name: nameOf(mapping),
+        name: portName(mapping),
         protocol,
         port,
         targetPort: port,

@@ -18,6 +18,10 @@ export interface StreamEntry extends Entry {
 /** Where the chart has the controller serve its admission webhook. */
 export const admissionPort = 8443;
 
+/** The chart's name for the port, on the Service and on the controller's container. */
+export const portName = ({ port, protocol }: Pick<Entry, "port" | "protocol">): string =>
+  `${port}-${protocol?.toLowerCase()}`;
+
 /** None if the key is not a port. A value that cannot be followed still occupies its key. */
 export function streamEntry(key: string, value: unknown, protocol: Protocol, place: Place): StreamEntry[] {
   const port: number | undefined = parseStreamPort(key);
