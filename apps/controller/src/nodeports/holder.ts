@@ -10,7 +10,7 @@ import {
   portsIn,
   readHold,
 } from "@berth/core/nodeports";
-import { type Draft, keep, openHandOver, type Refusals } from "@berth/kube/holds";
+import { type Draft, isAllocated, keep, openHandOver, type Refusals } from "@berth/kube/holds";
 import type { Service } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
 import { rangeNamedBy } from "@berth/kube/repair";
@@ -19,6 +19,8 @@ import type { Observer } from "./observer.ts";
 
 /** Whoever makes or releases a claim writes its hold. This long after, there is nothing left to race with. */
 const claimGraceMs = 250;
+const stranded =
+  " If no Service has it, a write that lost a race left it so, and the API server frees it within ten minutes.";
 
 export interface HolderListener {
   /** Whether a port is about to go to its Service. */
@@ -100,7 +102,9 @@ export class Holder {
     for (const [port, error] of refusals) {
       if (rangeNamedBy(error)) range.doubt();
       if (belongsInHold(state, port))
-        throw new Error(`The API server refuses node port ${port}: ${error.causes[0]?.message}`);
+        throw new Error(
+          `The API server refuses node port ${port}: ${error.causes[0]?.message}.${isAllocated(error) ? stranded : ""}`,
+        );
     }
     return deadline === Infinity ? undefined : { afterMs: deadline - Date.now() + 1 };
   }

@@ -102,8 +102,9 @@ export class Observer {
     const mayClaim: boolean = ledger.view.configuration.pools.some(
       ({ spec }) => spec.type === "NodePort" && (spec.namespaceSelector || servesNamespace(spec, namespace)),
     );
+    const mayLackPool: boolean = this.rules.hasProposals || !this.rules.watchOf("Pool").following;
     // Without it the view at hand must do: holds still keep the Service from any port that is not its own.
-    if (mayClaim || this.rules.hasProposals) await ledger.refresh().catch(() => {});
+    if (mayClaim || mayLackPool) await ledger.refresh().catch(() => {});
   }
 
   #setNamespace(name: string, object: KubeObject | undefined): void {

@@ -15,7 +15,7 @@ import { keyOf, type KubeObject, refOf } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
-import { Locks } from "./locks.ts";
+import { Locks } from "../locks.ts";
 import { refusalOf } from "./refusal.ts";
 import type { Upkeep } from "./upkeep.ts";
 

@@ -34,7 +34,9 @@ export function serviceAddress(namespace: string, name: string): Address {
 
 function matchConditions(namespace: string): { name: string; expression: string }[] {
   const isHold = `request.namespace == ${JSON.stringify(namespace)} && has(object.metadata.name) && object.metadata.name.startsWith("${holdPrefix}")`;
-  const isRepair = `has(request.options.fieldManager) && request.options.fieldManager == "${repairManager}"`;
+  // Anyone can name a field manager. Whoever may write the holds could free any port anyway.
+  const mayWriteHolds = `authorizer.group("").resource("services").namespace(${JSON.stringify(namespace)}).check("update").allowed()`;
+  const isRepair = `has(request.options.fieldManager) && request.options.fieldManager == "${repairManager}" && ${mayWriteHolds}`;
   const tests: string[] = [
     'object.spec.type in ["NodePort", "LoadBalancer"]',
     "(oldObject == null || object.spec != oldObject.spec)",

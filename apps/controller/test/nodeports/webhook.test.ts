@@ -1,11 +1,12 @@
-import { request } from "node:https";
-import { connect as connectTcp, createServer, type Server as TcpServer } from "node:net";
+import { readFileSync } from "node:fs";
+import { createServer as createHttpsServer, request } from "node:https";
+import { type AddressInfo, connect as connectTcp, createServer, type Server as TcpServer } from "node:net";
 import { pipeline } from "node:stream";
 import { connect as connectTls } from "node:tls";
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { readHold } from "@berth/core/nodeports";
-import { connect } from "@berth/kube/connection";
+import { connect, textOf } from "@berth/kube/connection";
 import {
   claims,
   namespaces,
@@ -22,9 +23,11 @@ import { describeCluster } from "@berth/testing/describe-cluster";
 import { eventually } from "@berth/testing/eventually";
 import { reservePort } from "@berth/testing/ports";
 import { startController } from "@berth/testing/programs";
+import { type FaultProxy, startProxy } from "@berth/testing/proxy";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, afterEach, expect, it } from "vitest";
+import { afterAll, afterEach, expect, it, onTestFinished } from "vitest";
 import { readIdentity, renewed, secretData } from "../../src/webhook/identity.ts";
+import { reviewOf } from "../../src/webhook/review.ts";
 import { local, ref, span, Stage, until } from "./stage.ts";
 
 const secret = { namespace: "berth-system", name: "berth-webhook" };
@@ -36,6 +39,7 @@ describeCluster(
     const ports: number[] = [];
     const sockets = new Set<{ destroy(): void }>();
     let balancer: TcpServer;
+    let proxy: FaultProxy;
     let turn = 0;
 
     /** The API server learns of a configuration a moment after it is stored. */
@@ -66,7 +70,8 @@ describeCluster(
           sockets.delete(from),
         );
       }).listen(front, "127.0.0.1");
-      const flags = ["--kubeconfig", stage.plane.kubeconfig, "--webhook-url", `https://127.0.0.1:${front}`];
+      proxy = await startProxy(stage.plane);
+      const flags = ["--kubeconfig", proxy.kubeconfig, "--webhook-url", `https://127.0.0.1:${front}`];
       stage.servers.push(
         ...(await Promise.all(
           ports.map((port) => startController([...flags, "--webhook-listen", `127.0.0.1:${port}`])),
@@ -75,7 +80,10 @@ describeCluster(
       await called();
     });
     afterEach(() => stage.clear());
-    afterAll(() => void balancer?.close());
+    afterAll(async () => {
+      balancer?.close();
+      await proxy?.stop();
+    });
 
     const team = async (name: string, ranges: (string | number)[], more: object = {}) => {
       await stage.pool(name, ranges, { exclusive: true, namespaces: [name], ...more });
@@ -173,9 +181,10 @@ describeCluster(
       expect(await stage.ports("ci-1/again")).toEqual([port]);
     });
 
-    it("gives a claim's port to the Service that it is for, straight after the claim", async () => {
+    it("gives a claim's port to the Service that it is for, straight after the claim, however far the watches lag", async () => {
       await stage.pool("games", ["30300-30309"]);
       await stage.reaches(pools, "games", "Accepted");
+      proxy.silenceWatches();
       for (const name of ["one", "two", "three", "four"]) {
         const { claim } = await stage.ledger.claim({
           namespace: "team-a",
@@ -186,6 +195,7 @@ describeCluster(
         expect(nodePortsOf(made)[1]).toBe(claim.allocations[0]!.values[0]);
         await stage.ledger.release({ namespace: "team-a", name });
       }
+      proxy.cutConnections();
       await stage.create("team-a/early");
       await stage.api.create(
         claims,
@@ -196,6 +206,70 @@ describeCluster(
         async () => (await stage.api.get(claims, ref("team-a/late")))?.status?.allocations,
       );
       await until(() => stage.ports("team-a/early")).toEqual(granted[0]!.values);
+    });
+
+    it("gives a claim's port from a pool that it has not heard of, while its watch of Pools is not open", async () => {
+      const heal = proxy.add(({ path }) =>
+        path.includes("/pools?") ? { type: "refuse", status: 500 } : undefined,
+      );
+      try {
+        proxy.cutConnections();
+        await stage.ledger.configure({
+          pools: [{ name: "new", spec: { type: "NodePort", ranges: [30_320] } }],
+        });
+        const requests = [{ pool: "new", for: { service: "game" } }];
+        await stage.ledger.claim({ namespace: "team-a", name: "game", requests });
+        expect(nodePortsOf(await stage.create("team-a/game"))).toEqual([30_320]);
+      } finally {
+        heal();
+      }
+    });
+
+    it("keeps the API server from giving a handed-over port to an earlier port of the same Service", async () => {
+      // The API server draws from the lowest ports last, so left alone it would give the first port 30100.
+      await stage.reserve("rest", ["30001-30099", "30101-30399"]);
+      await stage.pin("web", "web", { https: 30_100 });
+      await Promise.all([stage.reaches(reservations, "rest", "Held"), stage.reaches(pins, "web", "Held")]);
+      expect(nodePortsOf(await stage.create("web", { http: undefined, https: undefined }))).toEqual([
+        30_000, 30_100,
+      ]);
+    });
+
+    it("knows a Service with a generated name when called again after another webhook, and once it is named", async () => {
+      const [cert, key] = [stage.plane.certificateFile, stage.plane.keyFile].map((file) =>
+        readFileSync(file),
+      );
+      const patch = [{ op: "add", path: "/metadata/labels", value: { seen: "yes" } }] as const;
+      const labeller = createHttpsServer({ cert, key }, (from, to) => {
+        void textOf(from).then((body) =>
+          to
+            .setHeader("content-type", "application/json")
+            .end(JSON.stringify(reviewOf(JSON.parse(body).request.uid, { allowed: true, patch }))),
+        );
+      });
+      await once(labeller.listen(0, "127.0.0.1"), "listening");
+      const url = `https://127.0.0.1:${(labeller.address() as AddressInfo).port}`;
+      const [ours] = (await stage.api.get(webhookConfigurations, { name: "berth" }))!.webhooks!;
+      const { metadata } = await stage.api.create(webhookConfigurations, {
+        metadata: { name: "labeller" },
+        webhooks: [{ ...ours, clientConfig: { url, caBundle: cert!.toString("base64") } }],
+      });
+      onTestFinished(async () => {
+        await stage.api.delete(webhookConfigurations, metadata);
+        labeller.close().closeAllConnections();
+      });
+      await until(
+        async () => (await stage.api.create(services, service("probe"), { dryRun: true })).metadata.labels,
+      ).toEqual({ seen: "yes" });
+
+      await team("team-a", ["30100-30101"]);
+      const generated = {
+        ...service("team-a/x"),
+        metadata: { namespace: "team-a", generateName: "a".repeat(63) },
+      };
+      const made = await stage.api.create(services, generated as any);
+      await until(async () => readHold((await stage.holds())[0]!).handOvers.size).toBe(0);
+      expect(await stage.get(`team-a/${made.metadata.name}`)).toEqual(made);
     });
 
     it("draws a team's ports from its range, and refuses the third of two without touching another team", async () => {
@@ -256,6 +330,10 @@ describeCluster(
         failure(tenant.create(services, nodePortService("other", { http: port })));
       await until(() => asTenant(30_022)).toContain("pinned to another Service by Pin gateway");
       expect(await asTenant(30_023)).toContain("in use by a Service of another namespace");
+      const asRepair = tenant.create(services, nodePortService("other", { http: 30_022 }), {
+        fieldManager: "berth-repair",
+      });
+      expect(await failure(asRepair)).toContain("by Pin gateway");
       tenant.close();
     });
 
@@ -319,7 +397,7 @@ describeCluster(
       const create = (spec?: object) => stage.create("web", { http: 30_010, https: 30_011 }, spec);
       expect(await failure(create({ sessionAffinity: "Wrong" }))).toContain("sessionAffinity");
       expect([...readHold((await stage.holds())[0]!).handOvers.keys()]).toEqual([30_010, 30_011]);
-      // The webhook passes this field manager by, so the Service lands as one whose port the API server picked would.
+      // The webhook passes an administrator's repair by, so the Service lands as one whose port the API server picked would.
       await stage.api.create(services, nodePortService("grabber", { http: 30_010 }), {
         fieldManager: "berth-repair",
       });

@@ -1,4 +1,5 @@
 export { type Admission, admit, type Application, type Approval } from "./admit.ts";
+export { freeCommonPort } from "./free.ts";
 export * from "./hold.ts";
 export { belongsInHold, isHandOverDone } from "./holding.ts";
 export { findingsOf, judgeNodePorts } from "./judge.ts";

@@ -74,6 +74,11 @@ export class Watch<T extends KubeObject> extends Cache<T> {
     return this.#phase === "starting" || this.#phase === "interrupted";
   }
 
+  /** A watch request is open. Unlike `stale`, this tells of one that the API server has put off after the list. */
+  get following(): boolean {
+    return this.#phase === "following";
+  }
+
   /** The cluster does not serve this kind. The watch is empty, and fills once the CRD is installed. */
   get absent(): boolean {
     return this.#phase === "absent";
