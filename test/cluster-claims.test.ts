@@ -335,6 +335,42 @@ describeCluster("Berth on a cluster", () => {
       await force().finally(stop);
       await released("team-a/again");
     });
+
+    test("is freed when deleted by force while the controller is down, unless its claim is from a backup", async () => {
+      const spec = { requests: [{ pool: "ports" }] };
+      const keys = ["team-a/forced", "team-a/restored"];
+      const cli = (args: string[], input?: string) =>
+        berth([...args, "--kubeconfig", plane.kubeconfig], { input });
+      const force = (key: string) =>
+        withoutController(async () => {
+          await plane.connection.mergePatch(claims, refOf(key), { metadata: { finalizers: null } });
+          await plane.connection.delete(claims, refOf(key));
+        });
+      await apply(keys[1]!, spec);
+      const values = await granted(keys[1]!);
+      const backup = (await cli(["export"])).stdout;
+      await remove(keys[1]!);
+      expect((await cli(["import"], backup)).code).toBe(0);
+      await apply(keys[0]!, spec);
+      await granted(keys[0]!);
+
+      await force(keys[0]!);
+      await released(keys[0]!);
+      await site.controllers[0]!.logged("keeping a restored claim until its resource is applied");
+      await apply(keys[1]!, spec);
+      expect(await granted(keys[1]!)).toEqual(values);
+      await force(keys[1]!);
+      await released(keys[1]!);
+    });
+
+    test("is served with all others in its line when their pool grows", async () => {
+      const keys = Array.from({ length: 40 }, (_, n) => `team-a/line-${n}`);
+      await Promise.all(keys.map((key) => apply(key, { requests: [{ pool: "line" }] })));
+      await Promise.all(keys.map((key) => site.reason(claims, key, "UnknownPool")));
+      await site.applyPools({ line: port(2500) });
+      await site.applyPools({ line: port("2500-2539") });
+      expect(new Set((await Promise.all(keys.map(granted))).flat()).size).toBe(40);
+    });
   });
 
   describe("deleting a namespace", () => {

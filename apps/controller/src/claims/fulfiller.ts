@@ -1,5 +1,5 @@
-import { BerthError, errorCodes } from "@berth/core/errors";
-import type { ClaimId, ClaimKind, ClaimOrder, ClaimRecord, Grant } from "@berth/core/ledger";
+import { BerthError, type ErrorCode, errorCodes } from "@berth/core/errors";
+import type { ClaimId, ClaimKind, ClaimRecord } from "@berth/core/ledger";
 import { KubeError } from "@berth/kube/connection";
 import { setFinalizer } from "@berth/kube/finalizer";
 import { type NamespaceFacts, Namespaces } from "@berth/kube/namespaces";
@@ -7,16 +7,24 @@ import { keyOf, namespaces, refOf } from "@berth/kube/objects";
 import type { Outcome, Queue } from "@berth/kube/queue";
 import { type Readiness, readyCondition, writeStatus } from "@berth/kube/status";
 import type { Watch } from "@berth/kube/watch";
-import { LRUCache } from "lru-cache";
 import type { Context, Term } from "../feature.ts";
-import type { Claimant, Owner } from "./claimant.ts";
-import { takeBack } from "./recovery.ts";
-import { Waiting } from "./waiting.ts";
+import { waitFor, Waiting } from "../waiting.ts";
+import { type Claimant, expiryOf, isCurrent, type Owner } from "./claimant.ts";
+import { obtain } from "./obtain.ts";
+import { isAwaited, lifeOf, releaseOrphan } from "./orphans.ts";
 
-/** Gathers a burst of releases into one try for each waiter. */
-const wakeMs = 100;
-/** Waiters also try this often, since a Service that gives up a port changes nothing in the ledger. */
+/** The front of each line also tries this often, since a Service that gives up a port changes nothing in the ledger. */
 const retryMs = 5000;
+
+/** Refusals that do not depend on which resource asks. */
+const impersonal: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
+  "exhausted",
+  "quota-exceeded",
+  "ledger-full",
+  "draining",
+  "unknown-pool",
+  "namespace-not-allowed",
+]);
 
 function reasonOf({ code }: BerthError): string {
   return code.replaceAll(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase());
@@ -24,13 +32,14 @@ function reasonOf({ code }: BerthError): string {
 
 /** Leaves out what a failing pass does itself, a renewal or an aborted try, which would undo its backoff. */
 function isNews(before: ClaimRecord | undefined, after: ClaimRecord | undefined): boolean {
-  const { owner, aborted, state } = (after ?? before)!;
+  const claim: ClaimRecord = (after ?? before)!;
   const isRenewal: boolean = before?.revision === after?.revision && before?.state === after?.state;
-  return owner !== undefined && !aborted && state !== "pending" && !isRenewal;
-}
-
-function expiryOf({ status }: Owner): number | undefined {
-  return status?.expiresAt ? Date.parse(status.expiresAt) : undefined;
+  return (
+    claim.owner !== undefined &&
+    !claim.aborted &&
+    claim.state !== "pending" &&
+    (!isRenewal || isAwaited(claim))
+  );
 }
 
 /** Gives each resource of one kind its claim in the ledger, keeps its status true, and releases it on deletion. */
@@ -41,9 +50,7 @@ export class Fulfiller<T extends Owner> {
   readonly #claimant: Claimant<T>;
   readonly #watch: Watch<T>;
   readonly #namespaces: Namespaces;
-  readonly #waiting = new Waiting();
-  /** UIDs seen deleted. A resource that is merely missing may be one that a restore has yet to bring back. */
-  readonly #departed = new LRUCache<string, true>({ max: 10_000 });
+  readonly #waiting: Waiting;
 
   constructor(context: Context, term: Term, claimant: Claimant<T>) {
     const { connection, watches, ledger } = context;
@@ -56,19 +63,19 @@ export class Fulfiller<T extends Owner> {
       (key) => this.#pass(key, term.signal),
       { concurrency: 32 },
     ));
+    this.#waiting = new Waiting(ledger, queue, term.signal);
 
-    this.#watch.onChange((key, now, before) => {
-      if (now) this.#departed.delete(now.metadata.uid!);
-      // A kind that is no longer served empties its watch, and says so only afterwards. That proves no deletion.
-      else queueMicrotask(() => this.#watch.absent || this.#departed.set(before!.metadata.uid!, true));
-      queue.add(key);
-    }, term.signal);
-    this.#namespaces.watch.onChange(
-      (name) => this.#waiting.inNamespace(name).forEach((key) => queue.add(key)),
+    const unmetIn = this.#watch.index(
+      (resource) => (readyCondition(resource)?.status === "False" ? [resource.metadata.namespace!] : []),
       term.signal,
     );
+    this.#watch.onChange((key) => queue.add(key), term.signal);
+    this.#namespaces.watch.onChange((name) => {
+      for (const { metadata } of unmetIn(name)) queue.add(keyOf(metadata));
+    }, term.signal);
+    for (const claim of ledger.view.claims({ kind: claimant.kind.kind as ClaimKind }))
+      if (claim.owner) queue.add(keyOf(claim));
     const unsubscribe = ledger.subscribe((change) => {
-      for (const key of this.#waiting.helpedBy(change)) queue.addAfter(key, wakeMs);
       for (const { before, after } of change.claims) {
         const claim: ClaimRecord = (after ?? before)!;
         if (claim.kind === claimant.kind.kind && isNews(before, after)) queue.add(keyOf(claim));
@@ -78,25 +85,27 @@ export class Fulfiller<T extends Owner> {
   }
 
   async #pass(key: string, signal: AbortSignal): Promise<Outcome> {
-    const { connection, ledger } = this.#context;
+    const { connection } = this.#context;
     const { kind } = this.#claimant;
-    await this.#namespaces.watch.whenSynced(signal);
+    await Promise.all([this.#watch.whenSynced(signal), this.#namespaces.watch.whenSynced(signal)]);
     const id = { ...refOf(key), kind: kind.kind as ClaimKind } as ClaimId;
-    if (!this.#watch.get(key)) await ledger.refresh();
-    const owner: string | undefined = ledger.view.claim(id)?.owner;
-    if (owner && this.#departed.has(owner)) await ledger.release({ ...id, owner });
-
     const seen: T | undefined = this.#watch.get(key);
-    if (!seen || seen.metadata.deletionTimestamp) {
-      this.#waiting.delete(key);
-      if (seen && (await this.#release(id, seen))) await setFinalizer(connection, kind, seen, false);
+    if (!seen) {
+      this.#waiting.leave(key);
+      const isDone: boolean =
+        !this.#watch.absent && (await releaseOrphan(this.#context, this.#namespaces, kind, id));
+      return isDone ? undefined : { afterMs: retryMs };
+    }
+    if (seen.metadata.deletionTimestamp) {
+      this.#waiting.leave(key);
+      if (await this.#release(id, seen)) await setFinalizer(connection, kind, seen, false);
       return;
     }
     const resource: T | undefined = await setFinalizer(connection, kind, seen, true);
     if (!resource) return;
     try {
       const outcome: Outcome = await this.#fulfil(id, resource);
-      this.#waiting.delete(key);
+      this.#waiting.leave(key);
       return outcome;
     } catch (error) {
       return this.#refuse(id, resource, error);
@@ -126,42 +135,18 @@ export class Fulfiller<T extends Owner> {
         const message = "The namespace is being deleted, so the values were released.";
         return this.#end(id, resource, { ready: false, reason: "NamespaceDeleted", message });
       }
-      claim = await this.#obtain(resource, {
+      claim = await obtain(this.#context, this.#claimant, resource, {
         ...this.#claimant.order(resource),
         ...facts,
         owner: metadata.uid,
         replace: true,
       });
       if (!claim) return { afterMs: retryMs };
-    }
+    } else if (isAwaited(claim))
+      await ledger.bind({ ...id, revision: claim.revision, incarnation: lifeOf(claim) });
     const { readiness, fields, afterMs } = await this.#claimant.report(resource, claim);
     await writeStatus(connection, this.#claimant.kind, resource, readiness, fields);
     return afterMs === undefined ? undefined : { afterMs };
-  }
-
-  /** Undefined if the resource turns out to have changed. */
-  async #obtain(resource: T, order: ClaimOrder): Promise<ClaimRecord | undefined> {
-    const { ledger, events } = this.#context;
-    const { kind } = this.#claimant;
-    const shown = (expiryOf(resource) ?? Infinity) > Date.now() ? this.#claimant.shown(resource) : undefined;
-    const isLost: boolean = shown !== undefined && !(await ledger.refresh()).claim(order);
-    if (isLost) {
-      if (!(await this.#isCurrent(resource))) return undefined;
-      if (!(await takeBack(ledger, order, shown!, expiryOf(resource)))) {
-        const message = `The ledger had lost this claim, and ${shown!.flat().join(", ")} could not be taken back.`;
-        events.warning(kind, resource.metadata, "ValuesLost", message);
-      }
-    }
-
-    // Only an edit renews: a claim that is inherited or taken back keeps the time that it had left.
-    const { owner, expiresAt } = ledger.view.claim(order) ?? {};
-    const left: number =
-      expiresAt && (isLost || owner !== order.owner) ? (expiresAt - Date.now()) / 1000 : Infinity;
-    const ttlSeconds: number | undefined =
-      order.ttlSeconds && Math.min(order.ttlSeconds, Math.max(1, Math.ceil(left)));
-    const grant: Grant = await (this.#claimant.claim?.({ ...order, ttlSeconds }) ??
-      ledger.claim({ ...order, ttlSeconds }));
-    return grant.claim;
   }
 
   /** Says why in the status. A refusal waits for room; a failure is tried again. */
@@ -184,12 +169,12 @@ export class Fulfiller<T extends Owner> {
       keepsFields ? {} : this.#claimant.noFields,
     );
     if (!isRefusal) throw error;
-    if (error.code === "invalid") return this.#waiting.add(keyOf(id), []);
-    this.#waiting.add(
-      keyOf(id),
-      this.#claimant.order(resource).requests.map(({ pool }) => pool),
-    );
-    return { afterMs: retryMs };
+    const key: string = keyOf(id);
+    if (error.code === "invalid") return void this.#waiting.join(key, { line: key, types: [] });
+    const { requests } = this.#claimant.order(resource);
+    const terms: string = impersonal.has(error.code) ? error.code : key;
+    const isAtFront: boolean = this.#waiting.join(key, waitFor(ledger.view, id.namespace, requests, terms));
+    return isAtFront ? { afterMs: retryMs } : undefined;
   }
 
   async #end(id: ClaimId, resource: T, readiness: Readiness, fields: object = {}): Promise<void> {
@@ -206,18 +191,13 @@ export class Fulfiller<T extends Owner> {
 
   /** Also releases a predecessor's claim that the resource had yet to inherit. False if the resource has changed. */
   async #release(id: ClaimId, resource: T): Promise<boolean> {
-    const { ledger } = this.#context;
+    const { connection, ledger } = this.#context;
     const claim: ClaimRecord | undefined = (await ledger.refresh()).claim(id);
     if (!claim?.owner) return true;
     const isOwnDeletion: boolean =
       claim.owner === resource.metadata.uid && !!resource.metadata.deletionTimestamp;
-    if (!isOwnDeletion && !(await this.#isCurrent(resource))) return false;
+    if (!isOwnDeletion && !(await isCurrent(connection, this.#claimant, resource))) return false;
     await ledger.release({ ...id, owner: claim.owner });
     return true;
-  }
-
-  async #isCurrent({ metadata }: T): Promise<boolean> {
-    const fresh: T | undefined = await this.#context.connection.get(this.#claimant.kind, metadata);
-    return fresh?.metadata.resourceVersion === metadata.resourceVersion;
   }
 }

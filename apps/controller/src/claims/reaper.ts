@@ -4,6 +4,7 @@ import { namespaces } from "@berth/kube/objects";
 import type { Queue } from "@berth/kube/queue";
 import { LRUCache } from "lru-cache";
 import type { Context, Term } from "../feature.ts";
+import { lifeOf, tieFor } from "./orphans.ts";
 
 /** The claims of Services and Nodes end with those objects instead. */
 const kinds = ["Claim", "Forward"] as const;
@@ -23,20 +24,21 @@ export async function reapNamespaces(
   const sequenceNow = async (): Promise<number> =>
     (await ledger.refresh().catch(() => undefined))?.sequence ?? Infinity;
 
-  const isAstray = ({ kind, namespace, incarnation, state }: ClaimRecord): boolean =>
-    (kind === "Claim" || kind === "Forward") &&
-    state !== "removing" &&
-    incarnation !== all.known(namespace).incarnation;
+  const isAstray = (claim: ClaimRecord): boolean =>
+    (claim.kind === "Claim" || claim.kind === "Forward") &&
+    claim.state !== "removing" &&
+    lifeOf(claim) !== all.known(claim.namespace).incarnation;
 
   /** Returns the claim's key if it was released. */
   async function settle(claim: ClaimRecord, current: string | undefined): Promise<string | undefined> {
     const { kind, namespace, name, revision, incarnation } = claim;
-    if (incarnation === current) return undefined;
+    const life: string | undefined = lifeOf(claim);
+    if (life === current) return undefined;
     // A replica whose watch lags may tie a new claim to a namespace that has already gone.
-    if (all.isLocal(incarnation) && revision <= ((await endings.get(incarnation!)) ?? Infinity)) {
+    if (all.isLocal(life) && revision <= ((await endings.get(life!)) ?? Infinity)) {
       return (await ledger.release({ kind, namespace, name, revision, incarnation })) && claimKey(claim);
     }
-    await ledger.bind({ kind, namespace, name, revision, incarnation: current });
+    await ledger.bind({ kind, namespace, name, revision, incarnation: tieFor(claim, current) });
     return undefined;
   }
 

@@ -7,8 +7,6 @@ import {
   givenValues,
   isKept,
   type Obstacle,
-  type Owner,
-  planAdoption,
   releaseAsRead,
 } from "@berth/core/owners";
 import { keyOf, type KubeObject, refOf } from "@berth/kube/objects";
@@ -16,11 +14,24 @@ import type { Outcome, Queue } from "@berth/kube/queue";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
 import { Locks } from "../locks.ts";
+import { type Wait, waitFor, Waiting } from "../waiting.ts";
+import { Adopter } from "./adopter.ts";
 import { refusalOf } from "./refusal.ts";
 import type { Upkeep } from "./upkeep.ts";
 
 /** How soon to look again at an object that exists and has not reached the watch. */
 const unseenMs = 10_000;
+
+function hasAddress(claim: ClaimRecord | undefined): boolean {
+  return claim?.allocations.some(({ type }) => type === "Address") ?? false;
+}
+
+function givesUp({ growth }: ClaimPlan, claim: ClaimRecord): boolean {
+  return (
+    growth !== undefined &&
+    givenValues(claim).some((held) => !growth.keep.some(({ value }) => value === held))
+  );
+}
 
 /**
  * Keeps the claims of one kind of owner true, for one term as the leader: adopts what objects use before it gives out
@@ -34,13 +45,10 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
   readonly #kind: "Service" | "Node";
   readonly #objectLocks = new Locks();
   readonly #groupLocks = new Locks();
-  /** Objects that changed since their values were last compared with their claims. */
-  readonly #unrecorded = new Set<string>();
-  /** Objects that were refused something, oldest first. */
-  readonly #waiting = new Set<string>();
+  readonly #adopter: Adopter<T>;
+  readonly #waiting: Waiting;
   /** Names that matter though no object has them. */
   readonly #awaited = new Set<string>();
-  #adopting: Promise<void> | undefined;
   #watch: Watch<T> | undefined;
 
   constructor(context: Context, term: Term, upkeep: Upkeep<T, Plan>) {
@@ -54,6 +62,15 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
       (key) => this.#reconcile(key).catch((error: unknown) => this.#refused(key, error)),
       { concurrency },
     );
+    this.#waiting = new Waiting(context.ledger, this.queue, term.signal);
+    this.#adopter = new Adopter(context.ledger, this.#objectLocks, {
+      get: (key) => this.open().get(key),
+      observe: (object, catalog) => upkeep.observe(object, catalog),
+      adopted: (object, values) => {
+        this.queue.add(keyOf(object.metadata));
+        upkeep.adopted(object, values);
+      },
+    });
     term.signal.addEventListener(
       "abort",
       context.ledger.subscribe((change) => this.#follow(change)),
@@ -79,7 +96,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
   async adoptAll(configuration: Configuration): Promise<void> {
     const catalog: Catalog = Catalog.of(configuration);
     await Promise.all([this.open().current(this.#term.signal), this.#upkeep.beforeObserving?.(catalog)]);
-    await this.#adopt([...this.open().keys()], catalog);
+    await this.#adopter.adopt([...this.open().keys()], catalog);
   }
 
   /** Resolves once all that the watch has shown so far is in the ledger. */
@@ -88,12 +105,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
       this.open().current(this.#term.signal),
       this.#upkeep.beforeObserving?.(this.#catalog),
     ]);
-    // One that is under way may have started before the latest changes.
-    await this.#adopting;
-    if (this.#unrecorded.size > 0) {
-      this.#adopting ??= this.#adoptChanged().finally(() => (this.#adopting = undefined));
-    }
-    await this.#adopting;
+    await this.#adopter.catchUp(() => this.#catalog);
   }
 
   get #catalog(): Catalog {
@@ -108,7 +120,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
   }
 
   #enqueue(key: string): void {
-    this.#unrecorded.add(key);
+    this.#adopter.changed(key);
     this.queue.add(key);
   }
 
@@ -117,56 +129,18 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
   }
 
   #follow({ claims, configuration, cooling }: LedgerChange): void {
-    const hasAddresses = (claim?: ClaimRecord): boolean =>
-      claim?.allocations.some(({ type }) => type === "Address" || type === "Subnet") ?? false;
-    let mayHaveFreed: boolean = cooling || configuration;
     for (const { before, after } of claims) {
       const claim: ClaimRecord = (after ?? before)!;
       if (claim.kind === this.#kind && !this.#objectLocks.isHeld(keyOf(claim))) this.#enqueue(keyOf(claim));
-      mayHaveFreed ||= hasAddresses(before);
     }
-    if (mayHaveFreed) for (const key of this.#waiting) this.queue.add(key);
-    if (mayHaveFreed || claims.some(({ after }) => hasAddresses(after))) {
+    if (
+      cooling ||
+      configuration ||
+      claims.some(({ before, after }) => hasAddress(before) || hasAddress(after))
+    ) {
       for (const key of this.#awaited) this.queue.add(key);
       this.#awaited.clear();
     }
-  }
-
-  async #adoptChanged(): Promise<void> {
-    const keys: string[] = [...this.#unrecorded];
-    this.#unrecorded.clear();
-    try {
-      await this.#adopt(keys, this.#catalog);
-    } catch (error) {
-      for (const key of keys) this.#unrecorded.add(key);
-      throw error;
-    }
-  }
-
-  async #adopt(keys: readonly string[], catalog: Catalog): Promise<void> {
-    const { ledger } = this.#context;
-    const look = (
-      key: string,
-    ): { object: T; plan: ClaimPlan; claim: ClaimRecord | undefined } | undefined => {
-      const object: T | undefined = this.open().get(key);
-      if (!object) return undefined;
-      const owner: Owner = this.#upkeep.observe(object, catalog);
-      const claim: ClaimRecord | undefined = ledger.view.claim(owner.id);
-      const plan: ClaimPlan | undefined = planAdoption(owner, claim, catalog);
-      return plan && { object, plan, claim };
-    };
-    const record = async (key: string): Promise<void> => {
-      const found = look(key);
-      if (!found) return;
-      const { object, plan, claim } = found;
-      await fulfil(ledger, plan, claim);
-      this.queue.add(key);
-      this.#upkeep.adopted(
-        object,
-        plan.keep.slice(claim?.allocations.length ?? 0).map(({ value }) => value),
-      );
-    };
-    await Promise.all(keys.filter(look).map((key) => this.#objectLocks.hold(key, () => record(key))));
   }
 
   async #reconcile(key: string): Promise<Outcome> {
@@ -198,10 +172,7 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
     let plan: Plan | undefined = object && this.#upkeep.plan(object);
 
     // The watch may be behind. So the claim is read, then the object, and only that version of the claim is changed.
-    if (
-      claim &&
-      (!plan || !isKept(plan, claim) || this.#upkeep.isFinal?.(plan) || this.#givesUp(plan, claim))
-    ) {
+    if (claim && (!plan || !isKept(plan, claim) || this.#upkeep.isFinal?.(plan) || givesUp(plan, claim))) {
       await ledger.refresh();
       claim = this.#claimOf(key);
       object = await connection.get(kind, refOf(key));
@@ -211,27 +182,35 @@ export class Keeper<T extends KubeObject, Plan extends ClaimPlan> {
     if (catalog !== this.#catalog) return { afterMs: 0 };
     if (!object || !plan) {
       if (claim) await releaseAsRead(ledger, claim);
-      this.#waiting.delete(key);
+      this.#waiting.leave(key);
       if (this.#upkeep.gone?.(key)) this.#awaited.add(key);
       return this.#claimOf(key) && { afterMs: 0 };
     }
 
     // Listed before it asks, so that a release which follows the refusal is not missed.
-    if (plan.growth) this.#waiting.add(key);
+    if (plan.growth && !this.#waiting.has(key)) this.#waiting.join(key, this.#waitAlone(key));
     const result: Fulfilment = await fulfil(ledger, plan, claim);
     if (result.obstacle) {
-      this.#waiting.add(key);
+      this.#waiting.join(key, this.#waitOf(key, plan, result.obstacle));
       events.warning(kind, object.metadata, result.obstacle.reason, result.obstacle.message);
-    } else this.#waiting.delete(key);
+    } else this.#waiting.leave(key);
     const outcome: Outcome = await this.#upkeep.apply(object, plan, result);
     if (this.#claimOf(key)?.revision !== result.claim?.revision) return { afterMs: 0 };
     return outcome ?? (this.open().get(key) ? undefined : { afterMs: unseenMs });
   }
 
-  #givesUp({ growth }: Plan, claim: ClaimRecord): boolean {
-    return (
-      growth !== undefined &&
-      givenValues(claim).some((held) => !growth.keep.some(({ value }) => value === held))
-    );
+  #waitAlone(key: string): Wait {
+    return { line: key, types: [this.#kind === "Node" ? "Subnet" : "Address"] };
+  }
+
+  #waitOf(key: string, { owner, growth }: Plan, { reason }: Obstacle): Wait {
+    // Of the obstacles that a plan meets before it asks the ledger, only another holder goes away with a release.
+    if (!growth) return reason === "Taken" ? this.#waitAlone(key) : { line: `(${reason})`, types: [] };
+    const requests = growth.needs.flatMap(({ options }) => options);
+    const terms = [reason, growth.needs, growth.mode, owner.share];
+    return {
+      ...this.#waitAlone(key),
+      line: waitFor(this.#context.ledger.view, owner.id.namespace, requests, terms).line,
+    };
   }
 }
