@@ -14,6 +14,7 @@ import {
   refOf,
   reservations,
   services,
+  webhookConfigurations,
 } from "@berth/kube/objects";
 import { configMap, node, nodePortService, nodePortsOf, resource, service } from "@berth/testing/builders";
 import { output, scratchFolder } from "@berth/testing/child";
@@ -462,6 +463,12 @@ function suite() {
       stderr: expect.stringContaining("A controller is running"),
     });
     await stopPods();
+    const webhooks = () => get("mutatingwebhookconfigurations", "-o", "jsonpath={..webhooks[*].name}");
+    const upgrade = async (...flags: string[]) =>
+      (await plane.run("helm", ["upgrade", "berth", chart, "-n", namespace, "--reuse-values", ...flags]))
+        .code;
+    expect([await upgrade(), await webhooks()]).toEqual([0, "node-ports.berth.dev"]);
+    expect([await upgrade("--set=webhook.enabled=false"), await webhooks()]).toEqual([0, ""]);
     expect((await plane.run("helm", ["uninstall", "berth", "-n", namespace])).code).toBe(0);
 
     const foreign = service(
@@ -470,6 +477,8 @@ function suite() {
       { labels: { "berth.dev/hold": "true" } },
     );
     await plane.connection.create(services, foreign);
+    // As a controller that runs outside the chart leaves it.
+    await plane.connection.create(webhookConfigurations, { metadata: { name: "berth" } });
     await plane.connection.mergePatch(claims, refOf("team-a/game"), {
       metadata: { finalizers: ["berth.dev/release", "example.com/own"] },
     });

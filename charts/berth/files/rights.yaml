@@ -31,15 +31,14 @@ always:
   - {for: [controller], in: own, group: coordination.k8s.io, resources: [leases], verbs: [get, create, update]}
 
 webhook:
-  # Its certificate and its registration. Kubernetes cannot limit `create` to a name.
+  # Its certificate and its registration. It may not create the latter, which would outlive the release.
   - {for: [controller], in: own, resources: [secrets], names: [berth-webhook], verbs: [get, list, watch, update]}
-  - {for: [controller], in: cluster, group: admissionregistration.k8s.io, resources: [mutatingwebhookconfigurations], verbs: [create]}
   - for: [controller]
     in: cluster
     group: admissionregistration.k8s.io
     resources: [mutatingwebhookconfigurations]
     names: [berth]
-    verbs: [get, list, watch, update]
+    verbs: [get, list, watch, patch]
   # Whether a refusal may name the holder.
   - {for: [controller], in: cluster, group: authorization.k8s.io, resources: [subjectaccessreviews], verbs: [create]}
 

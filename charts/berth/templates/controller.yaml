@@ -34,4 +34,10 @@ spec:
     {{- include "berth.selector" "controller" | nindent 4 }}
   ports:
     - {name: webhook, port: 443, targetPort: webhook}
+---
+# The controller fills it in. It is here so that it goes when the webhook is switched off, or with the release.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  {{- omit (include "berth.metadata" (list . "berth" "webhook") | fromYaml) "namespace" | toYaml | nindent 2 }}
 {{- end }}

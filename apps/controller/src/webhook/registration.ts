@@ -18,7 +18,7 @@ const labels = { "app.kubernetes.io/managed-by": "berth" };
 const checkEveryMs = 3_600_000;
 
 /**
- * Keeps the Secret and the webhook configuration. Any replica makes one that is missing, so that none waits for a
+ * Keeps the Secret and the webhook configuration. Any replica makes one that is missing or empty, so that none waits for a
  * leader to become ready; only the leader changes them, so that replicas with different flags do not fight.
  */
 export class Registration {
@@ -29,7 +29,7 @@ export class Registration {
   readonly #configurations: Watch<WebhookConfiguration>;
   readonly #queue: Queue;
   #term: AbortSignal | undefined;
-  #problem: string | undefined = "The webhook is not registered yet.";
+  #problem: string | undefined = `The MutatingWebhookConfiguration ${configurationName} is not in place yet.`;
 
   constructor(context: Context, address: Address, onIdentity: (identity: Identity) => void) {
     const { watches, namespace, signal, log } = context;
@@ -99,11 +99,9 @@ export class Registration {
         connection.create(webhookConfigurations, { metadata: { name: configurationName, labels }, webhooks }),
         409,
       );
-    } else if (leads && !isDeepStrictEqual(current.webhooks, webhooks)) {
-      await connection.replace(webhookConfigurations, {
-        metadata: { ...current.metadata, managedFields: undefined },
-        webhooks,
-      });
+    } else if ((leads || !current.webhooks) && !isDeepStrictEqual(current.webhooks, webhooks)) {
+      const patch = { metadata: { resourceVersion: current.metadata.resourceVersion }, webhooks };
+      await unless(connection.mergePatch(webhookConfigurations, current.metadata, patch), 409);
     }
   }
 }

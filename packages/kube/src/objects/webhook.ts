@@ -11,6 +11,6 @@ export const webhookConfigurations: Kind<WebhookConfiguration> = clusterKind(
   "mutatingwebhookconfigurations",
 );
 
-/** The controller makes both objects. The Secret is in Berth's namespace. */
+/** The controller fills in both objects. The Secret is in Berth's namespace. */
 export const webhookConfigurationName = "berth";
 export const webhookSecretName = "berth-webhook";
