@@ -11,6 +11,7 @@ import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Feature, PoolAdmission } from "./feature.ts";
 import type { Flags } from "./flags.ts";
 import { Leadership, type Started } from "./leadership.ts";
+import { AddressVerdicts } from "./loadbalancers/pin-verdicts.ts";
 import { ImpliedReservations } from "./pools/implied.ts";
 import { serveProbes } from "./probes.ts";
 
@@ -81,6 +82,7 @@ export async function runController(flags: Flags, features: readonly Feature[]):
       ledger,
       poolAdmissions,
       impliedReservations: new ImpliedReservations(),
+      addressVerdicts: new AddressVerdicts(),
       events,
       metrics,
       namespace,

@@ -8,6 +8,7 @@ import type { Command } from "commander";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import type { Flags } from "./flags.ts";
+import type { AddressVerdicts } from "./loadbalancers/pin-verdicts.ts";
 import type { ImpliedReservations } from "./pools/implied.ts";
 
 /**
@@ -29,6 +30,7 @@ export interface Context<OwnFlags = object> {
   /** A feature adds its own as it starts. */
   readonly poolAdmissions: PoolAdmission[];
   readonly impliedReservations: ImpliedReservations;
+  readonly addressVerdicts: AddressVerdicts;
   readonly events: EventRecorder;
   readonly log: Logger;
   readonly metrics: Registry;

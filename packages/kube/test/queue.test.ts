@@ -47,13 +47,6 @@ it("retries a key whose handler throws, ever more slowly, until it succeeds", as
   expect(times[6]! - times[5]!).toBeGreaterThan((times[1]! - times[0]!) * 8);
 });
 
-it("does not retry a key that was given up", async () => {
-  const { queue, handled } = start(async () => ({ giveUp: "hopeless" }));
-  queue.add("a");
-  await vi.runAllTimersAsync();
-  expect(handled).toEqual(["a"]);
-});
-
 it("comes back when asked, even a year later, and not after it has ended", async () => {
   const day = 86_400_000;
   const { queue, handled, stop } = start(async (key) => ({ afterMs: key === "soon" ? day : 365 * day }));

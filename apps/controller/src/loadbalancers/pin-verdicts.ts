@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import type { Named } from "@berth/core/ledger";
 import type { Pin, PinSpec } from "@berth/core/resources";
 import type { Readiness } from "@berth/kube/status";
-import type { Context } from "../feature.ts";
 
 /** Whether each Pin's `loadBalancer` is met. A Pin has one Ready condition, so its writer asks here. */
 export class AddressVerdicts {
@@ -31,12 +30,4 @@ export class AddressVerdicts {
     const names = new Set<string>(pins.map(({ name }) => name));
     for (const name of this.#verdicts.keys()) if (!names.has(name)) this.#verdicts.delete(name);
   }
-}
-
-const byLedger = new WeakMap<object, AddressVerdicts>();
-
-/** The same object for every feature of one controller. */
-export function addressVerdicts({ ledger }: Pick<Context, "ledger">): AddressVerdicts {
-  if (!byLedger.has(ledger)) byLedger.set(ledger, new AddressVerdicts());
-  return byLedger.get(ledger)!;
 }

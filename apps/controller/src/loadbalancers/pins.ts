@@ -3,7 +3,7 @@ import { type AddressPin, Catalog, type Obstacle } from "@berth/core/owners";
 import { keyOf, pins, refOf } from "@berth/kube/objects";
 import type { Readiness } from "@berth/kube/status";
 import type { Context } from "../feature.ts";
-import { type AddressVerdicts, addressVerdicts } from "./pin-verdicts.ts";
+import type { AddressVerdicts } from "./pin-verdicts.ts";
 
 const blocking: ReadonlySet<string> = new Set(["Taken", "Reserved"]);
 
@@ -18,7 +18,7 @@ export class AddressPins {
 
   constructor(context: Context) {
     this.#context = context;
-    this.#verdicts = addressVerdicts(context);
+    this.#verdicts = context.addressVerdicts;
   }
 
   get all(): readonly AddressPin[] {

@@ -4,7 +4,6 @@ import type { Outcome, Queue } from "@berth/kube/queue";
 import { type Readiness, writeStatus } from "@berth/kube/status";
 import type { Gauge } from "prom-client";
 import type { Context, Term } from "../feature.ts";
-import { addressVerdicts } from "../loadbalancers/pin-verdicts.ts";
 import { notInForce, problemOf } from "../pools/index.ts";
 import type { Observer } from "./observer.ts";
 import { type Rule, ruleKinds, splitSource } from "./rules.ts";
@@ -27,7 +26,6 @@ export class Reporter {
   readonly #observer: Observer;
   readonly #progress: Progress;
   readonly #notReady: Gauge;
-  readonly #addresses: ReturnType<typeof addressVerdicts>;
   readonly #queue: Queue;
   readonly #pendingSince = new Map<string, number>();
   readonly #counted = new Map<string, { kind: string; reason: string }>();
@@ -40,8 +38,7 @@ export class Reporter {
     const handle = (source: string): Promise<Outcome> =>
       observer.current(term.signal).then(() => this.#report(source));
     this.#queue = term.queue("node-port-status", handle, { concurrency: 4 });
-    this.#addresses = addressVerdicts(context);
-    this.#addresses.onChange((name) => this.consider(`Pin/${name}`), term.signal);
+    context.addressVerdicts.onChange((name) => this.consider(`Pin/${name}`), term.signal);
     term.signal.addEventListener("abort", () => notReady.reset());
   }
 
@@ -101,7 +98,9 @@ export class Reporter {
     if (problem) own = { ...own, message: `${own.message} The last attempt failed: ${problem}` };
     if (keeper.kind !== "Pin" || !keeper.spec.loadBalancer || !own.ready) return own;
 
-    const theirs: Readiness | undefined = this.#addresses.of(resource as Extract<Rule, { kind: "Pin" }>);
+    const theirs: Readiness | undefined = this.#context.addressVerdicts.of(
+      resource as Extract<Rule, { kind: "Pin" }>,
+    );
     return theirs?.ready && (keeper.ports.length > 0 || keeper.spec.externalTrafficPolicy) ? own : theirs;
   }
 

@@ -2,8 +2,8 @@ import { messageOf } from "@berth/core/errors";
 import { type Log, silentLog } from "../connection/index.ts";
 import { type Backoff, delayAfter } from "./backoff.ts";
 
-/** Nothing: done. `afterMs`: come back later. `giveUp`: log why, and wait for the next `add`. A throw retries. */
-export type Outcome = void | { readonly afterMs: number } | { readonly giveUp: string };
+/** Nothing: done. `afterMs`: come back later. A throw retries. */
+export type Outcome = void | { readonly afterMs: number };
 
 export type Handler = (key: string) => Promise<Outcome>;
 
@@ -15,7 +15,7 @@ export interface QueueOptions {
   readonly concurrency?: number;
   readonly backoff?: Backoff;
   readonly log?: Log;
-  readonly onHandled?: (result: "done" | "later" | "gave-up" | "failed", seconds: number) => void;
+  readonly onHandled?: (result: "done" | "later" | "failed", seconds: number) => void;
 }
 
 /** Keys that need work, oldest first. A key added many times before its turn is handled once. */
@@ -92,18 +92,15 @@ export class Queue {
   async #run(key: string): Promise<void> {
     const { name, signal, log = silentLog, backoff = { firstMs: 50, longestMs: 15_000 } } = this.#options;
     const start: number = performance.now();
-    let result: "done" | "later" | "gave-up" | "failed" = "done";
+    let result: "done" | "later" | "failed" = "done";
     this.#waiting.delete(key);
     this.#running.set(key, false);
     try {
       const outcome: Outcome = await this.#handle(key);
       this.#failures.delete(key);
-      if (outcome && "afterMs" in outcome) {
+      if (outcome) {
         result = "later";
         this.addAfter(key, outcome.afterMs);
-      } else if (outcome) {
-        result = "gave-up";
-        log.warn({ queue: name, key, error: outcome.giveUp }, "gave up");
       }
     } catch (error) {
       result = "failed";

@@ -2,14 +2,10 @@ import { messageOf } from "@berth/core/errors";
 import { type Connection, hasStatus, type Log, silentLog } from "../connection/index.ts";
 import { keyOf, type Kind, type KubeObject, slimMetadata } from "../objects/index.ts";
 import { Cache } from "./cache.ts";
+import { OwnWrites } from "./own-writes.ts";
+import { covers, type Scope, selectionOf } from "./scope.ts";
+import { Waiters } from "./waiters.ts";
 import { type Report, runWatcher, type WatchTiming, watchTiming } from "./watcher.ts";
-
-/** Which objects of a kind to watch. Left empty: all. */
-export interface Scope {
-  readonly namespace?: string;
-  readonly name?: string;
-  readonly labels?: Readonly<Record<string, string>>;
-}
 
 export interface WatchOptions {
   readonly signal: AbortSignal;
@@ -26,12 +22,10 @@ const versionOf = ({ metadata }: KubeObject): bigint => BigInt(metadata.resource
 export class Watch<T extends KubeObject> extends Cache<T> {
   readonly kind: Kind<T>;
   readonly #scope: Scope;
-  readonly #options: WatchOptions;
   readonly #log: Log;
   readonly #slim: (object: T) => T;
-  /** Our own writes that the stream has yet to bring: the version written, or the UID deleted. */
-  readonly #ahead: Map<string, bigint | string> = new Map();
-  readonly #waiters: Set<() => void> = new Set();
+  readonly #own: OwnWrites = new OwnWrites();
+  readonly #waiters: Waiters;
   #listing: Map<string, T> = new Map();
   #version = 0n;
   #phase: "starting" | "listed" | "following" | "absent" | "interrupted" = "starting";
@@ -42,25 +36,16 @@ export class Watch<T extends KubeObject> extends Cache<T> {
     super(log);
     this.kind = kind;
     this.#scope = scope;
-    this.#options = options;
+    this.#waiters = new Waiters(signal);
     this.#log = log;
     this.#slim = kind.slim ?? ((object) => ({ ...object, metadata: slimMetadata(object.metadata) }));
     const stop = connection.onWrite(({ apiVersion, plural }, object, gone) => {
       if (plural === kind.plural && apiVersion === kind.apiVersion) this.#wrote(object as T, gone);
     });
-    const selection = {
-      signal,
-      namespace: scope.namespace,
-      fieldSelector: scope.name && `metadata.name=${scope.name}`,
-      labelSelector:
-        scope.labels &&
-        Object.entries(scope.labels)
-          .map(([key, value]) => `${key}=${value}`)
-          .join(","),
-    };
+    const selection = { ...selectionOf(scope), signal };
     void runWatcher(connection, kind, selection, timing, (report) => this.#take(report)).then(() => {
       stop();
-      this.#wake();
+      this.#waiters.wake();
     });
   }
 
@@ -91,34 +76,31 @@ export class Watch<T extends KubeObject> extends Cache<T> {
 
   /** Waits through any number of failures. */
   whenSynced(signal?: AbortSignal): Promise<void> {
-    return this.#until(() => this.synced, signal);
+    return this.#waiters.until(() => this.synced, signal);
   }
 
   /** Waits for the first list, and throws while the watch is stale: for want of RBAC rights, say. */
   async current(signal?: AbortSignal): Promise<void> {
-    await this.#until(() => !this.stale || this.#problem !== undefined, signal);
+    await this.#waiters.until(() => !this.stale || this.#problem !== undefined, signal);
     if (this.stale) throw this.#problem;
   }
 
   /** Waits until all that others wrote before our own writes so far has arrived too. */
   settled(signal?: AbortSignal): Promise<void> {
-    const awaited: [string, bigint | string][] = [...this.#ahead];
-    return this.#until(() => {
-      while (awaited.length > 0 && this.#ahead.get(awaited.at(-1)![0]) === undefined) awaited.pop();
-      return this.synced && awaited.every(([, mark]) => typeof mark === "bigint" && mark <= this.#version);
-    }, signal);
+    const areBrought = this.#own.soFar();
+    return this.#waiters.until(() => this.synced && areBrought(this.#version), signal);
   }
 
   /** Waits until the stream has passed a version of an object in its scope. */
   reached(resourceVersion: string, signal?: AbortSignal): Promise<void> {
-    return this.#until(() => this.#version >= BigInt(resourceVersion), signal);
+    return this.#waiters.until(() => this.#version >= BigInt(resourceVersion), signal);
   }
 
   #take(report: Report<T>): void {
     switch (report.type) {
       case "listing":
         // The list that starts now has every write made so far.
-        this.#ahead.clear();
+        this.#own.clear();
         this.#listing = new Map();
         break;
       case "page":
@@ -152,22 +134,19 @@ export class Watch<T extends KubeObject> extends Cache<T> {
         }
       }
     }
-    this.#wake();
+    this.#waiters.wake();
   }
 
   /** Whether what the stream says of `key` is no older than our own last write to it. */
   #caughtUp(key: string, object: T | undefined): boolean {
-    const mark: bigint | string | undefined = this.#ahead.get(key);
-    if (mark === undefined) return true;
-    if (typeof mark === "string" ? object?.metadata.uid === mark : this.#version < mark) return false;
-    return this.#ahead.delete(key);
+    return this.#own.isReached(key, object?.metadata.uid, this.#version);
   }
 
   #replace(version: bigint): void {
     const listed: Map<string, T> = this.#listing;
     this.#listing = new Map();
     this.#version = version;
-    for (const key of new Set([...this.keys(), ...this.#ahead.keys()])) {
+    for (const key of new Set([...this.keys(), ...this.#own.keys()])) {
       if (!listed.has(key) && this.#caughtUp(key, undefined)) this.put(key, undefined);
     }
     for (const [key, object] of listed) if (this.#caughtUp(key, object)) this.put(key, object);
@@ -179,22 +158,14 @@ export class Watch<T extends KubeObject> extends Cache<T> {
     const known: T | undefined = this.get(key);
     if (gone) {
       if (!uid || known?.metadata.uid !== uid) return;
-      this.#ahead.set(key, uid);
+      this.#own.deleted(key, uid);
       return this.put(key, undefined);
     }
     const version: bigint = versionOf(object);
     if (version <= this.#version || (known && version <= versionOf(known))) return;
-    if (this.#ahead.get(key) === uid || !this.#covers(object)) return;
-    this.#ahead.set(key, version);
+    if (this.#own.hasDeleted(key, uid) || !covers(this.#scope, object.metadata)) return;
+    this.#own.wrote(key, version);
     this.put(key, this.#slim(object));
-  }
-
-  #covers({ metadata }: T): boolean {
-    const { namespace = metadata.namespace, name = metadata.name, labels = {} } = this.#scope;
-    const labelled: boolean = Object.entries(labels).every(
-      ([key, value]) => metadata.labels?.[key] === value,
-    );
-    return namespace === metadata.namespace && name === metadata.name && labelled;
   }
 
   #enter(phase: "listed" | "following" | "absent"): void {
@@ -211,25 +182,5 @@ export class Watch<T extends KubeObject> extends Cache<T> {
     );
     if (this.synced) this.#phase = "interrupted";
     this.#problem = error;
-  }
-
-  #wake(): void {
-    for (const waiter of this.#waiters) waiter();
-  }
-
-  #until(met: () => boolean, signal?: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        const ended: AbortSignal | undefined = [signal, this.#options.signal].find((each) => each?.aborted);
-        if (met()) resolve();
-        else if (ended) reject(ended.reason);
-        else return;
-        this.#waiters.delete(check);
-        signal?.removeEventListener("abort", check);
-      };
-      this.#waiters.add(check);
-      signal?.addEventListener("abort", check);
-      check();
-    });
   }
 }

@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { Connection } from "../connection/index.ts";
 import type { Kind, KubeObject } from "../objects/index.ts";
-import { type Scope, Watch, type WatchOptions } from "./watch.ts";
+import type { Scope } from "./scope.ts";
+import { Watch, type WatchOptions } from "./watch.ts";
 
 /** A process's watches. Each starts when first asked for, so a kind nobody asks for needs no rights. */
 export class Watches {
