@@ -480,6 +480,39 @@ describeCluster("Berth on a cluster", () => {
       expect(site.apis[0]!.child.stderr).not.toMatch(new RegExp(`${alice().token}|made-up`));
     });
 
+    test("reports Services' findings to those who may see them, and nothing against a Node's address", async () => {
+      const { connection } = plane;
+      const findings = async (options = {}) =>
+        ((await site.call("GET", "/v1/findings", undefined, options)).body.items as any[])
+          .filter(({ holders }) => holders.some(({ name }: any) => name.startsWith("seen-")))
+          .map(({ code, value }) => `${code} ${value}`);
+      await connection.create(services, nodePortService("team-b/seen-port", { http: 30_077 }));
+      await connection.apply(
+        reservations,
+        resource("Reservation", "late", { type: "NodePort", values: [30_077] }),
+      );
+      for (const name of ["seen-one", "seen-other"]) {
+        const spec = {
+          type: "LoadBalancer",
+          allocateLoadBalancerNodePorts: false,
+          loadBalancerIP: "192.0.2.1",
+        };
+        await connection.create(services, nodePortService(`team-a/${name}`, { http: undefined }, spec));
+        const status = { loadBalancer: { ingress: [{ ip: "172.18.0.2" }, { ip: "192.0.2.1" }] } };
+        await connection.mergePatch(
+          services,
+          { namespace: "team-a", name },
+          { status },
+          { subresource: "status" },
+        );
+      }
+      await site.reason(reservations, "late", "Blocked");
+      expect(await findings()).toEqual(["duplicate 192.0.2.1", "reserved-in-use 30077"]);
+      expect(await findings(alice())).toEqual(["duplicate 192.0.2.1"]);
+      await connection.delete(services, refOf("team-b/seen-port"));
+      await eventually("the finding to go", async () => (await findings()).length === 1);
+    });
+
     test("takes only tokens made for --token-audience", async () => {
       const api = await site.addApi(plane.kubeconfig, ["--token-audience", "berth"]);
       const status = async (...flags: string[]) => {

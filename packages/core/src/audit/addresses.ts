@@ -29,13 +29,22 @@ function clash(a: ServiceAddress, b: ServiceAddress): { cause: string; certain: 
   return cause ? { cause, certain: !(isGranted(a) && isGranted(b)) } : undefined;
 }
 
-export function* judgeSharedAddresses({ addresses }: Audited): Iterable<Finding> {
+/** A load balancer that is the nodes themselves lists their addresses in every Service's status. */
+function withoutNodeAddresses({ addresses, inventory, view }: Audited): ServiceAddress[] {
+  const isStatus = ({ place }: ServiceAddress): boolean => place.field!.startsWith("status");
   const ofNodes = new Set(addresses.nodes.map(({ value }) => value));
-  // A load balancer that is the nodes themselves lists their addresses on every Service.
-  const contested = addresses.outside.filter(
-    ({ value, place }) => !(ofNodes.has(value) && place.field!.startsWith("status")),
-  );
-  for (const group of repeats(contested, ({ value }) => value)) {
+  const asked = new Set(addresses.outside.filter((use) => !isStatus(use)).map(({ value }) => value));
+  // Where a cluster's Nodes were not read, any address may be one's, unless a Service asks for it or has claimed it.
+  const mayBeOfNode = ({ value, on }: ServiceAddress): boolean =>
+    !on.origin &&
+    !inventory.wholeKinds.has("Node") &&
+    !asked.has(value) &&
+    !view.holders("Address", value).some(({ by, kind }) => by === "claim" && kind === "Service");
+  return addresses.outside.filter((use) => !(isStatus(use) && (ofNodes.has(use.value) || mayBeOfNode(use))));
+}
+
+export function* judgeSharedAddresses(audited: Audited): Iterable<Finding> {
+  for (const group of repeats(withoutNodeAddresses(audited), ({ value }) => value)) {
     const involved = new Set<ServiceAddress>();
     let worst: ReturnType<typeof clash>;
     for (const [index, use] of group.entries()) {
