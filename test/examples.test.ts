@@ -23,8 +23,11 @@ it.each(files)("examples/%s passes a strict audit", async (name) => {
 describeWithPrograms("examples/forwards/git.yaml", ["git", "ssh", "sshd"], () => {
   it("works by the commands in its comment", async () => {
     const repository = await GitRepository.create();
-    const { url, key, knownHosts, stop } = await serveOverSsh(repository);
-    onTestFinished(async () => void (await stop()));
+    const sshd = await serveOverSsh(repository);
+    const { url, key, knownHosts } = sshd;
+    onTestFinished(async () => {
+      await sshd.stop();
+    });
     const example = readFileSync(`${cwd}/forwards/git.yaml`, "utf8");
     const file = scratch();
     const paths: Record<string, string> = {
@@ -36,7 +39,9 @@ describeWithPrograms("examples/forwards/git.yaml", ["git", "ssh", "sshd"], () =>
       line!.split(" ").map((word) => paths[word] ?? word),
     );
     const api = await startApi([...serve!, "--data", file("berth.db")]);
-    onTestFinished(async () => void (await api.kill()));
+    onTestFinished(async () => {
+      await api.kill();
+    });
     expect(await berth([...add!, "--server", api.url])).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/edge\.example\.com:49152 +True/),

@@ -45,7 +45,7 @@ export function fieldsOf(
   });
 }
 
-export function typeOf(schema: Schema): string {
+function typeOf(schema: Schema): string {
   const { type = "any", items, minimum, maximum, patternProperties, properties } = schema;
   if (schema.enum) return schema.enum.map(code).join(", ");
   if (items) return `list of ${typeOf(items)}`;

@@ -3,7 +3,7 @@ import { messageOf } from "@berth/core/errors";
 import { addGitFlags } from "@berth/forward/flags";
 import { Command, Option } from "commander";
 import packageJson from "../package.json" with { type: "json" };
-import { addAccessFlags } from "./access/index.ts";
+import { addAccessFlags } from "./access/flags.ts";
 import type { Flags } from "./context.ts";
 import { addPcloudFlags, expandPcloudFlags } from "./pcloud/flags.ts";
 
@@ -18,7 +18,7 @@ const program: Command = new Command("berth-api")
   .option(
     "--config <path>",
     "a file or folder of Pools, Reservations and Pins; repeatable (default: those last used, or starter pools)",
-    (path: string, earlier: string[] | undefined = []) => [...earlier, path],
+    (path: string, earlier?: string[]) => [...(earlier ?? []), path],
   )
   .option("--data <file>", "the SQLite file (default: berth.db)")
   .option("--kubeconfig <file>", "the cluster to use")

@@ -7,6 +7,5 @@ export {
   type ManifestProblem,
   type Manifests,
 } from "./manifest.ts";
-export { parseManifests } from "./parse.ts";
 export { readManifests, type ReadOptions, stdinName } from "./read.ts";
 export { findSlip } from "./slips.ts";

@@ -25,12 +25,7 @@ const problemsPerFile = 20;
 /** A template's action where YAML expects a key or a value. Within a string it is only text. */
 const bareAction = /(?<=^|[:-] )[ \t]{0,80}\{\{/m;
 
-/** The objects in YAML or JSON text. Lists are opened, and empty documents passed over. */
-export function parseManifests(file: string, text: string): Manifests {
-  return parseInputs([{ file, text, found: false }]);
-}
-
-/** A problem among the inputs keeps its place in the order. */
+/** The objects in YAML or JSON texts, with Lists opened. A problem among the inputs keeps its place in the order. */
 export function parseInputs(inputs: readonly (Input | ManifestProblem)[]): Manifests {
   let room: number = manifestLimits.documents;
   const files = inputs.map((input): File | ManifestProblem => {

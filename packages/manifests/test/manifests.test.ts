@@ -5,7 +5,8 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { describeProblem, manifestLimits, parseManifests, readManifests } from "../src/index.ts";
+import { describeProblem, manifestLimits, readManifests } from "../src/index.ts";
+import { parseInputs } from "../src/parse.ts";
 
 const service = (name: string, nodePort: number | string = 30080) => `apiVersion: v1
 kind: Service
@@ -20,7 +21,7 @@ const object = (name: string) => ({ apiVersion: "v1", kind: "Service", metadata:
 const field = "spec.ports[0].nodePort";
 
 function read(text: string) {
-  const { manifests, problems } = parseManifests("a.yaml", text);
+  const { manifests, problems } = parseInputs([{ file: "a.yaml", text, found: false }]);
   const names = manifests.map((manifest) => (manifest.object as any).metadata.name);
   return { manifests, names, problems: problems.map(describeProblem) };
 }

@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { audit, Audited, Inventory, judgeLedger, sortFindings } from "@berth/core/audit";
-import { type Finding, findingCodes } from "@berth/core/findings";
-import { Batcher, type Configuration, type LedgerView } from "@berth/core/ledger";
-import type { Place } from "@berth/core/uses";
+import type { Finding } from "@berth/core/findings";
+import { Batcher, type LedgerView } from "@berth/core/ledger";
 import { findingList } from "@berth/core/wire";
-import type { Caller } from "../access/index.ts";
 import type { Routes, Watched } from "../context.ts";
 import { problemResponse } from "../problems.ts";
-import { visibleAmong } from "../visibility.ts";
+import { visibleFindings } from "../visibility.ts";
 
 /** A pass is followed by a rest this many times as long, which leaves most of a replica's time for claims. */
 const restFactor = 4;
@@ -27,32 +25,6 @@ function judgeCluster(
       inventory.addLive(kind, resource);
   }
   return audit(new Audited(inventory, { ledger, ledgerIsFed: true, holdNamespace })).findings;
-}
-
-/** A finding that involves others too keeps its code and value, and loses all that could name them. */
-async function visibleTo(
-  caller: Caller,
-  findings: readonly Finding[],
-  { pins }: Configuration,
-): Promise<readonly Finding[]> {
-  if (await caller.may("list", "claims", undefined)) return findings;
-  const pinned = new Map(pins.map(({ name, spec }) => [name, spec.service.namespace]));
-  const namespaceOf = ({ kind, namespace, name }: Place): string | undefined =>
-    kind === "Pin" ? pinned.get(name) : namespace;
-  const visible: Set<string> = await visibleAmong(
-    caller,
-    findings.flatMap(({ holders }) => holders.map(namespaceOf)),
-  );
-  const isOwn = (place: Place): boolean => visible.has(namespaceOf(place) ?? "");
-  const isPublic = ({ kind }: Place): boolean => kind === "Pool" || kind === "Reservation";
-
-  return findings.flatMap((found) => {
-    const holders: Place[] = found.holders.filter((place) => isOwn(place) || isPublic(place));
-    if (holders.length === found.holders.length) return found;
-    if (!holders.some(isOwn)) return [];
-    const message = `${findingCodes[found.code].description} It involves an object that you may not see.`;
-    return { ...found, message, holders, wayOut: "Use another value, or ask whoever runs the cluster." };
-  });
 }
 
 export const findingRoutes: Routes = (app, { ledger, backing }) => {
@@ -82,7 +54,7 @@ export const findingRoutes: Routes = (app, { ledger, backing }) => {
       },
     },
     async ({ caller }) => ({
-      items: await visibleTo(caller, await passes.push(), ledger.view.configuration),
+      items: await visibleFindings(caller, await passes.push(), ledger.view.configuration),
     }),
   );
 };

@@ -1,5 +1,6 @@
 import { messageOf } from "@berth/core/errors";
-import { parseNodePortRange, poolValues, type PortRange } from "@berth/core/nodeports";
+import { parseNodePortRange, type PortRange } from "@berth/core/nodeports";
+import { poolValues } from "@berth/core/resources";
 import { RangeSet } from "@berth/core/values";
 import { feedNodePortUses, holdEffect } from "@berth/kube/holds";
 import { InvalidArgumentError } from "commander";

@@ -1,10 +1,7 @@
-import { type ClaimRecord, claimKey, type LedgerView, type OutsideUse } from "../ledger/index.ts";
-import { State } from "../ledger/state.ts";
+import type { LedgerView } from "../ledger/index.ts";
 import { isHold, nodePortUses, type NodePortState, observeNodePorts } from "../nodeports/index.ts";
 import { podCidrUses } from "../podcidrs/index.ts";
-import type { BackEndSpec, Claim, Forward } from "../resources/index.ts";
-import { objectKey, roles } from "../uses/index.ts";
-import type { ValueType } from "../values/index.ts";
+import type { Claim, Forward } from "../resources/index.ts";
 import { AddressUses } from "./address-uses.ts";
 import { type HostPortUse, hostPortUses } from "./host-port-uses.ts";
 import { type IngressEntry, ingressEntries, type IngressUse, ingressUses } from "./ingress-entries.ts";
@@ -14,7 +11,7 @@ import { type ListenerUse, listenerUses } from "./listeners.ts";
 import { NodePortRange } from "./node-port-range.ts";
 import { groupBy, type Seen, type SeenUse } from "./seen.ts";
 import type { Service } from "./services.ts";
-import { recordFor } from "./wanted.ts";
+import { supposeLedger } from "./supposed.ts";
 
 export interface AuditOptions {
   /** As `first-last`. Left out: that of a kube-apiserver Pod, or else the default is assumed. */
@@ -87,7 +84,7 @@ export class Audited {
         (!ledger && !!status?.conditions?.some((one) => one.type === "Ready" && one.status === "True"))
       );
     });
-    this.view = ledger && ledgerIsFed ? ledger : this.#suppose();
+    this.view = ledger && ledgerIsFed ? ledger : supposeLedger(this);
   }
 
   /** What the controller's own judge and planner work on. */
@@ -105,42 +102,5 @@ export class Audited {
       avoid: (port) => onHosts.has(port),
       holdNamespace: this.#holdNamespace,
     });
-  }
-
-  #suppose(): LedgerView {
-    const state = new State();
-    for (const [key, record] of this.ledger?.records() ?? []) state.put(key, record);
-    for (const { object, place } of this.inventory.resources.values()) {
-      if (object.kind === "Pool" || object.kind === "Reservation" || object.kind === "Pin") {
-        state.put(`${object.kind}/${place.name}`, object.spec);
-      }
-    }
-    for (const seen of this.newClaims) {
-      const record: ClaimRecord | Error = recordFor(seen, state);
-      if (!(record instanceof Error)) state.put(claimKey(record), record);
-    }
-
-    const pooled = new Set<ValueType>(state.configuration.pools.map(({ spec }) => spec.type));
-    const uses: OutsideUse[] = [];
-    const add = ({ role, value, place }: SeenUse, backEnd?: BackEndSpec): void => {
-      if (pooled.has(roles[role].type)) uses.push({ ...place, type: roles[role].type, value, backEnd });
-    };
-    for (const [port, [use]] of this.nodePorts) if (port >= 1 && port <= 65_535) add(use!);
-    for (const use of [...this.addresses.outside, ...this.addresses.nodes, ...this.podCidrs]) add(use);
-    for (const {
-      spec: { forward },
-    } of state.configuration.pools) {
-      const { ingressNginx: nginx, gateway } = forward ?? {};
-      for (const use of nginx ? this.ingressPorts : []) {
-        const { namespace, name } = use.place;
-        if (namespace === nginx!.namespace && [nginx!.tcpConfigMap, nginx!.udpConfigMap].includes(name))
-          add(use, forward);
-      }
-      for (const use of gateway ? this.listeners : []) {
-        if (objectKey(use.gateway) === objectKey({ kind: "Gateway", ...gateway! })) add(use, forward);
-      }
-    }
-    state.setUses("audit", uses);
-    return state;
   }
 }

@@ -1,11 +1,11 @@
 import { type Finding, finding } from "../findings/index.ts";
 import { type ClaimRecord, findOverlaps, type Holder, type LedgerView } from "../ledger/index.ts";
-import type { Forward } from "../resources/index.ts";
+import { type Forward, poolValues } from "../resources/index.ts";
 import { describeObject, objectKey, type Place, roles } from "../uses/index.ts";
 import { rangeOf, type Value } from "../values/index.ts";
 import { isGranted, type ServiceAddress } from "./address-uses.ts";
 import type { Audited } from "./audited.ts";
-import { claimsIn, extentOf, placeOfClaim, placeOfHolder } from "./ledger-findings.ts";
+import { claimsIn, placeOfClaim, placeOfHolder } from "./ledger-findings.ts";
 import { holderOf, placeIn, type Seen } from "./seen.ts";
 import { recordFor, wantedBy } from "./wanted.ts";
 import { listObjects } from "./wording.ts";
@@ -104,7 +104,7 @@ export function* judgeUnrecordedUses({ ledger, addresses, podCidrs }: Audited): 
   const pools = ledger.configuration.pools.map(({ name, spec }) => ({
     name,
     type: spec.type,
-    values: extentOf(spec),
+    values: poolValues(spec),
   }));
   for (const use of [...addresses.outside, ...podCidrs]) {
     const { value, role, place, on } = use;

@@ -4,4 +4,4 @@ export { type Gap, Inventory } from "./inventory.ts";
 export { judgeLedger } from "./ledger-findings.ts";
 export { audit, locateIn, type Report, sortFindings } from "./report.ts";
 export type { RangeUsage } from "./usage.ts";
-export { type Explanation, type Having, who } from "./who.ts";
+export { type Explanation, who } from "./who.ts";

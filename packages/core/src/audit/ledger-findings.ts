@@ -1,6 +1,6 @@
 import { type Finding, finding } from "../findings/index.ts";
 import type { ClaimRecord, Configuration, Holder, LedgerView, Usage } from "../ledger/index.ts";
-import { pinnedNodePorts, type PoolSpec, reservedValues } from "../resources/index.ts";
+import { pinnedNodePorts, poolValues, reservedValues } from "../resources/index.ts";
 import { describeObject, type Place } from "../uses/index.ts";
 import { type Range, rangeOf, RangeSet, type Value } from "../values/index.ts";
 
@@ -60,7 +60,7 @@ class ClaimJudge {
     this.#extents = new Map(
       pools.map(({ name, spec }) => [
         `${spec.type} ${name}`,
-        spec.nodes?.kopsHosts ? undefined : extentOf(spec),
+        spec.nodes?.kopsHosts ? undefined : poolValues(spec),
       ]),
     );
     this.#kept = RangeSet.of([
@@ -95,10 +95,6 @@ class ClaimJudge {
     if (findings.length === 0) this.sound.add(claim);
     return findings;
   }
-}
-
-export function extentOf({ type, ranges = [], exclude = [] }: PoolSpec): RangeSet {
-  return RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude));
 }
 
 function changeFor(holder: Place): string {

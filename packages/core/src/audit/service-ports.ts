@@ -8,7 +8,7 @@ import { capitalised, listObjects } from "./wording.ts";
 const ephemeral = { first: 32_768, last: 60_999 } as const;
 
 /** The node ports that nothing has or keeps, from the low end, which the API server gives out last. */
-export function* freeNodePorts({
+function* freeNodePorts({
   nodePortRange,
   nodePorts,
   hostPorts,

@@ -1,3 +1,3 @@
 export { type EndpointSlice, hostsText, readyAddresses, serviceNameLabel } from "./hosts.ts";
 export { type DiscoveryPlan, planDiscovery, type ServiceStep, type Upkeep } from "./plan.ts";
-export { type DiscoveryService, internalNameLabel, makerOf, namespaceOf } from "./services.ts";
+export { makerOf, namespaceOf } from "./services.ts";

@@ -1,7 +1,7 @@
 // The headless Service of a component, and how one that is there departs from it.
 import { apiVersion, type Component, type Discovery, type Metadata } from "../resources/index.ts";
 
-export const internalNameLabel = "discovery.kops.k8s.io/internal-name";
+const internalNameLabel = "discovery.kops.k8s.io/internal-name";
 
 interface OwnerReference {
   apiVersion: string;

@@ -1,2 +1,2 @@
-export { type FindingCode, findingCodes, type Severity } from "./codes.ts";
+export { type FindingCode, findingCodes } from "./codes.ts";
 export { type Finding, finding } from "./finding.ts";

@@ -1,4 +1,4 @@
-export { forwardOrder, routeOf } from "./order.ts";
+export { forwardOrder } from "./order.ts";
 export {
   formatStreamTarget,
   parseStreamPort,

@@ -3,7 +3,7 @@ import { type ForwardSpec, protocols as allProtocols } from "../resources/index.
 import { parseStreamPort } from "./stream-entry.ts";
 
 /** The one spelling of where a forward leads, so that equal specs are repeats of each other. */
-export function routeOf({ protocols = ["TCP"], target, proxyProtocol = {} }: Route): Route {
+function routeOf({ protocols = ["TCP"], target, proxyProtocol = {} }: Route): Route {
   const { decode, encode } = proxyProtocol;
   return {
     protocols: allProtocols.filter((protocol) => protocols.includes(protocol)),

@@ -4,6 +4,6 @@ export { whyPinIsIdle, whyPinIsNotKept } from "./pins.ts";
 export { foreignAddresses, planService, type ServicePlan } from "./plan.ts";
 export { planPublication, planWithdrawal, type Publication } from "./publication.ts";
 export { isForKubeVip, withFixedRequests } from "./kube-vip.ts";
-export { type AddressRequest, addressUses, requestedAddresses, statusAddresses } from "./requests.ts";
-export { isEligible, loadBalancerClass, type Service } from "./service.ts";
+export { addressUses, requestedAddresses, statusAddresses } from "./requests.ts";
+export { loadBalancerClass, type Service } from "./service.ts";
 export { commonPort, sharingKey, whyNotShared } from "./sharing.ts";

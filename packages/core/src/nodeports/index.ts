@@ -3,14 +3,7 @@ export { freeCommonPort } from "./free.ts";
 export * from "./hold.ts";
 export { belongsInHold, isHandOverDone } from "./holding.ts";
 export { findingsOf, judgeNodePorts } from "./judge.ts";
-export {
-  claimKeepers,
-  describeKeeping,
-  type Keeper,
-  type PinKeeper,
-  type PoolKeeper,
-  poolValues,
-} from "./keeper.ts";
+export { claimKeepers, type Keeper } from "./keeper.ts";
 export { editedAt, repairManager, slimManagedFields } from "./managed-fields.ts";
 export { moveAnnotation, type MoveRecord, readMoveRecord, writeMoveRecord } from "./move-record.ts";
 export { movedFrom } from "./move.ts";

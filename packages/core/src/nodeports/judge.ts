@@ -33,7 +33,7 @@ function wayOutOf({ obstacle, keeper, service }: Objection): string {
   }
 }
 
-export function findingOf(objection: Objection): Finding {
+function findingOf(objection: Objection): Finding {
   const { service, keeper } = objection;
   const field: string = objection.problem === "policy" ? `spec.${policyId}` : fieldOf(objection.slot);
   const common = { holders: [placeOf(service, field), keeperPlace(keeper)], wayOut: wayOutOf(objection) };

@@ -5,6 +5,7 @@ import {
   pinnedNodePorts,
   type PinSpec,
   type PoolSpec,
+  poolValues,
   type ReservationSpec,
   reservedValues,
 } from "../resources/index.ts";
@@ -64,11 +65,6 @@ export function pinKeeper({ name, spec }: Named<PinSpec>, createdAt = Infinity):
   const service = `${spec.service.namespace}/${spec.service.name}`;
   const evict: Evict = spec.evict ?? "AutoAssigned";
   return { kind: "Pin", name, spec, evict, ports: pinnedNodePorts(spec), service, createdAt };
-}
-
-/** A pool's values, less those it excludes. */
-export function poolValues({ ranges = [], exclude = [] }: PoolSpec): RangeSet {
-  return RangeSet.parse("NodePort", ranges).subtract(RangeSet.parse("NodePort", exclude));
 }
 
 export function poolKeeper({ name, spec }: Named<PoolSpec>, editedAt = Infinity): PoolKeeper | undefined {

@@ -39,7 +39,7 @@ export interface ServicePorts {
   readonly untidy: boolean;
 }
 
-export const healthCheckId = "healthCheckNodePort";
+const healthCheckId = "healthCheckNodePort";
 export const policyId = "externalTrafficPolicy";
 
 function slotsOf(service: ServiceObject): Slot[] {

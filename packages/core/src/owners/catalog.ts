@@ -1,6 +1,6 @@
 import type { Configuration, Named } from "../ledger/index.ts";
-import type { PinSpec, PoolSpec } from "../resources/index.ts";
-import { canonical, rangeOf, RangeSet } from "../values/index.ts";
+import { type PinSpec, type PoolSpec, poolValues } from "../resources/index.ts";
+import { canonical, type Family, familyOf, rangeOf, type RangeSet } from "../values/index.ts";
 
 export type OwnedType = "Address" | "Subnet";
 
@@ -11,8 +11,6 @@ export interface KnownPool extends Named<PoolSpec> {
   readonly families: readonly Family[];
 }
 
-export type Family = "IPv4" | "IPv6";
-
 /** A pin's `loadBalancer`, with canonical addresses. */
 export interface AddressPin extends Named<PinSpec> {
   readonly addresses: readonly string[];
@@ -20,14 +18,12 @@ export interface AddressPin extends Named<PinSpec> {
 }
 
 export function familyOfText(text: string): Family {
-  return text.includes(":") ? "IPv6" : "IPv4";
+  return familyOf(text)!;
 }
 
 function know({ name, spec }: Named<PoolSpec>): KnownPool {
-  const { type, ranges = [], exclude = [] } = spec;
-  const values: RangeSet = RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude));
-  const families: Family[] = ranges.map((range) => familyOfText(String(range)));
-  return { name, spec, values, families: [...new Set(families)] };
+  const families: Family[] = (spec.ranges ?? []).map((range) => familyOfText(String(range)));
+  return { name, spec, values: poolValues(spec), families: [...new Set(families)] };
 }
 
 const catalogs = new WeakMap<Configuration, Catalog>();

@@ -24,7 +24,7 @@ export {
 export { definitions, isBerthObject, type Kind, parseResource, parseSpec, type Resource } from "./kinds.ts";
 export { limits } from "./limits.ts";
 export { type Pin, pinnedNodePorts, type PinSpec } from "./pin.ts";
-export { type Pool, type PoolSpec, servesNamespace } from "./pool.ts";
+export { type Pool, type PoolSpec, poolValues, servesNamespace } from "./pool.ts";
 export { presets } from "./presets.ts";
 export { invalid, parse, type Problem } from "./problems.ts";
 export { type Reservation, type ReservationSpec, reservedValues } from "./reservation.ts";

@@ -132,6 +132,11 @@ function* check(pool: PoolSpec): Iterable<Problem> {
     yield { field: "autoRanges", cause: `${stray.toString()} lies outside the pool's ranges` };
 }
 
+/** A pool's ranges, less what it excludes. */
+export function poolValues({ type, ranges = [], exclude = [] }: PoolSpec): RangeSet {
+  return RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude));
+}
+
 /** Whether `namespace` may draw from the pool. Without `labels`, only its name label is known. */
 export function servesNamespace(pool: PoolSpec, namespace: string, labels?: Labels): boolean {
   const { namespaces, namespaceSelector } = pool;

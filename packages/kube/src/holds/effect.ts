@@ -7,7 +7,7 @@ import {
   type LedgerReader,
   type LedgerView,
 } from "@berth/core/ledger";
-import { poolValues } from "@berth/core/nodeports";
+import { poolValues } from "@berth/core/resources";
 import { rangeOf, RangeSet } from "@berth/core/values";
 import type { KubeError } from "../connection/index.ts";
 import { keep, openHandOver } from "./draft.ts";
