@@ -10,15 +10,18 @@ export interface Ticket<Item, Result> {
 const batchLimit = 4096;
 const queueLimit = 1_000_000;
 
-/** Runs one batch at a time. What arrives meanwhile forms the next, so batches grow with load and nothing waits on a timer. */
+/** Runs one batch at a time, or `atOnce`. What arrives meanwhile forms the next, so batches grow with load and nothing waits on a timer. */
 export class Batcher<Item, Result> {
   readonly #run: (tickets: Ticket<Item, Result>[]) => Promise<void>;
   readonly #queue: Ticket<Item, Result>[] = [];
-  #draining: Promise<void> | undefined;
+  readonly #atOnce: number;
+  readonly #running = new Set<Promise<void>>();
+  #gathering = false;
 
   /** `run` answers every ticket. If it throws, those not yet answered get the error. */
-  constructor(run: (tickets: Ticket<Item, Result>[]) => Promise<void>) {
+  constructor(run: (tickets: Ticket<Item, Result>[]) => Promise<void>, atOnce = 1) {
     this.#run = run;
+    this.#atOnce = atOnce;
   }
 
   push(item: Item): Promise<Result> {
@@ -29,24 +32,32 @@ export class Batcher<Item, Result> {
         });
       }
       this.#queue.push({ item, resolve, reject });
-      this.#draining ??= this.#drain();
+      this.#startBatch();
     });
   }
 
   /** Resolves when nothing is running or waiting. */
   async idle(): Promise<void> {
-    await this.#draining;
+    while (this.#running.size > 0) await Promise.all(this.#running);
   }
 
-  async #drain(): Promise<void> {
-    do {
-      // Lets the event loop deliver the other requests that have already arrived.
-      await new Promise((resolve) => setImmediate(resolve));
-      const tickets: Ticket<Item, Result>[] = this.#queue.splice(0, batchLimit);
-      await this.#run(tickets).catch((error: unknown) => {
-        for (const { reject } of tickets) reject(error);
-      });
-    } while (this.#queue.length > 0);
-    this.#draining = undefined;
+  #startBatch(): void {
+    if (this.#gathering || this.#queue.length === 0 || this.#running.size === this.#atOnce) return;
+    const batch: Promise<void> = this.#runBatch().then(() => {
+      this.#running.delete(batch);
+      this.#startBatch();
+    });
+    this.#running.add(batch);
+  }
+
+  async #runBatch(): Promise<void> {
+    this.#gathering = true;
+    // Lets the event loop deliver the other requests that have already arrived.
+    await new Promise((resolve) => setImmediate(resolve));
+    this.#gathering = false;
+    const tickets: Ticket<Item, Result>[] = this.#queue.splice(0, batchLimit);
+    await this.#run(tickets).catch((error: unknown) => {
+      for (const { reject } of tickets) reject(error);
+    });
   }
 }

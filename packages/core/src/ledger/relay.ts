@@ -12,6 +12,9 @@ export interface Relay {
   send(batch: RelayedBatch): Promise<Outcome[] | undefined>;
 }
 
+/** With one, a call would wait out the batch before its own, and the writer's commits would be smaller. */
+const batchesUnderWay = 2;
+
 /** Sends commands through `relay`, and commits them directly when that does not work. */
 export function relayThrough(
   relay: Relay,
@@ -27,9 +30,10 @@ export function relayThrough(
       outcomes = await relay.send({ origin, number: ++number, sentAt: now(), commands });
     } catch {
       // The batch may still be on its way. Left alone, a late release could undo a later claim.
+      // The fence voids every batch sent so far, so that it never goes back.
       await committer.submit({ op: "fence", origin, number });
     }
     if (outcomes && readYourWrites) await committer.submit({ op: "read" });
     tickets.forEach(({ item, resolve }, index) => resolve(outcomes?.[index] ?? committer.submit(item)));
-  });
+  }, batchesUnderWay);
 }

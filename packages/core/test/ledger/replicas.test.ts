@@ -62,6 +62,24 @@ describe("ledgers that share a store", () => {
     expect(await writer.get("web")).toBeDefined();
   });
 
+  it("void both batches under way, whichever fails first", async () => {
+    const writer = await setting({ p: ports("100-101") });
+    const lost: { batch: RelayedBatch; fail: (error: Error) => void }[] = [];
+    const send = (batch: RelayedBatch) => new Promise<never>((_, fail) => lost.push({ batch, fail }));
+    const follower = await writer.open({ relay: { send } });
+    const releases = [];
+    for (const [at, name] of ["a", "b"].entries()) {
+      releases.push(follower.release(name));
+      await vi.waitUntil(() => lost[at], { interval: 1 });
+    }
+    for (const at of [1, 0]) {
+      lost[at]!.fail(new Error("timed out"));
+      await releases[at];
+    }
+    for (const { batch } of lost)
+      await expect(writer.ledger.serve(batch)).rejects.toMatchObject({ code: "unavailable" });
+  });
+
   it("agree with a naive model, whichever of them is asked", async () => {
     const name = fc.constantFrom("a/w", "a/x", "a/y", "b/x", "b/y", "b/z");
     const request = fc.oneof(

@@ -1,61 +1,83 @@
 import { once } from "node:events";
-import type { ClientRequest, IncomingMessage } from "node:http";
-import { Agent, type AgentOptions, request } from "node:https";
-import type { TLSSocket } from "node:tls";
+import { createInterface } from "node:readline";
+import { connect, type TLSSocket } from "node:tls";
 import type { Outcome, RelayedBatch } from "@berth/core/ledger";
 import { parseListen } from "@berth/core/loopback";
-import { textOf } from "../connection/index.ts";
 import { sharedKeyTls } from "./key.ts";
-import { relayPath } from "./server.ts";
+import type { Answer } from "./server.ts";
 
 const answerMs = 2000;
+const idleMs = 30_000;
 
-/** Sends batches over kept-alive connections. */
-export class RelayClient {
-  readonly #agent: Agent;
+/** One connection to a writer. When it ends, every batch under way fails. */
+class Link {
+  readonly address: string;
+  readonly socket: TLSSocket;
+  readonly #secure: Promise<unknown>;
+  readonly #waiting = new Map<number, (answer: Omit<Answer, "number">) => void>();
 
-  constructor(key: () => Buffer | undefined) {
-    const options = {
+  constructor(address: string, key: () => Buffer | undefined) {
+    const socket: TLSSocket = connect({
+      ...parseListen(address),
       ...sharedKeyTls,
-      keepAlive: true,
-      noDelay: true,
-      timeout: 30_000,
-      maxCachedSessions: 0,
-      pskCallback: () => ({ identity: "berth", psk: key() }),
+      pskCallback: () => ({ identity: "berth", psk: key()! }),
       // The cipher has no certificates. Only a server that has the key can finish the handshake.
       checkServerIdentity: () => undefined,
-    };
-    this.#agent = new Agent(options as AgentOptions);
+    });
+    this.address = address;
+    this.socket = socket.setNoDelay().setTimeout(idleMs, () => socket.destroy());
+    this.#secure = once(socket, "secureConnect");
+    let error = "it closed the connection";
+    createInterface({ input: socket })
+      .on("line", (line) => {
+        const answer = JSON.parse(line) as Answer;
+        this.#waiting.get(answer.number)?.(answer);
+      })
+      .on("error", ({ message }: Error) => (error = message));
+    socket.on("error", () => {}).on("close", () => this.#waiting.forEach((tell) => tell({ error })));
+  }
+
+  async send(batch: RelayedBatch, onSent: () => void): Promise<Outcome[]> {
+    const timer: NodeJS.Timeout = setTimeout(
+      () => this.socket.destroy(new Error("it did not answer in time")),
+      answerMs,
+    );
+    try {
+      const { outcomes, error } = await new Promise<Omit<Answer, "number">>((resolve, reject) => {
+        this.#waiting.set(batch.number, resolve);
+        this.#secure.then(() => {
+          onSent();
+          this.socket.write(`${JSON.stringify(batch)}\n`);
+        }, reject);
+      });
+      if (!outcomes) throw new Error(error);
+      return outcomes;
+    } finally {
+      clearTimeout(timer);
+      this.#waiting.delete(batch.number);
+    }
+  }
+}
+
+/** Sends batches over a connection that it keeps open. */
+export class RelayClient {
+  readonly #key: () => Buffer | undefined;
+  #link: Link | undefined;
+
+  constructor(key: () => Buffer | undefined) {
+    this.#key = key;
   }
 
   /** Calls `onSent` once the batch may have reached the other side. */
-  async send(address: string, batch: RelayedBatch, onSent: () => void): Promise<Outcome[]> {
-    const call: ClientRequest = request({
-      ...parseListen(address),
-      method: "POST",
-      path: relayPath,
-      agent: this.#agent,
-    });
-    const timer: NodeJS.Timeout = setTimeout(
-      () => call.destroy(new Error("it did not answer in time")),
-      answerMs,
-    );
-    call.on("socket", (socket) =>
-      call.reusedSocket ? onSent() : (socket as TLSSocket).once("secureConnect", onSent),
-    );
-    // An error after the headers surfaces through the body.
-    call.on("error", () => {});
-    try {
-      const [response] = (await once(call.end(JSON.stringify(batch)), "response")) as [IncomingMessage];
-      const text: string = await textOf(response);
-      if (response.statusCode !== 200) throw new Error(text);
-      return JSON.parse(text) as Outcome[];
-    } finally {
-      clearTimeout(timer);
+  send(address: string, batch: RelayedBatch, onSent: () => void): Promise<Outcome[]> {
+    if (this.#link?.address !== address || !this.#link.socket.writable) {
+      this.close();
+      this.#link = new Link(address, this.#key);
     }
+    return this.#link.send(batch, onSent);
   }
 
   close(): void {
-    this.#agent.destroy();
+    this.#link?.socket.destroy();
   }
 }

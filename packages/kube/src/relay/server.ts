@@ -1,16 +1,23 @@
+// The relay carries a line of JSON for each batch and each answer. HTTP would cost more than deciding a small batch.
 import { once } from "node:events";
-import type { IncomingMessage, ServerResponse } from "node:http";
-import { createServer, type Server } from "node:https";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
+import { createInterface } from "node:readline";
+import { createServer, type Server, type TLSSocket } from "node:tls";
 import { BerthError, messageOf } from "@berth/core/errors";
 import type { Outcome, RelayedBatch } from "@berth/core/ledger";
 import { parseListen } from "@berth/core/loopback";
-import { textOf } from "../connection/index.ts";
 import { sharedKeyTls } from "./key.ts";
 
-/** The path carries the protocol's version. */
-export const relayPath = "/v1/batches";
+/** The outcomes of the batch with this number, or why there are none. */
+export interface Answer {
+  readonly number: number;
+  readonly outcomes?: Outcome[];
+  readonly error?: string;
+}
+
+/** Longer than a client keeps an idle connection. */
+const idleMs = 60_000;
 
 export interface RelayServer {
   /** Where other replicas reach it. */
@@ -39,23 +46,43 @@ export async function listenForBatches(
   listen: string,
   { key, serve, onStranger }: RelayHandlers,
 ): Promise<RelayServer> {
-  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    try {
-      if (request.url !== relayPath) throw new Error("This replica speaks another version of the relay.");
-      response.end(JSON.stringify(await serve(JSON.parse(await textOf(request)) as RelayedBatch)));
-    } catch (error) {
-      response.writeHead(503).end(messageOf(error));
-    }
-    if (!server.listening) request.socket.end();
+  const sockets = new Set<TLSSocket>();
+  const underWay = new Set<Promise<unknown>>();
+
+  async function answer(line: string, socket: TLSSocket): Promise<void> {
+    const batch = JSON.parse(line) as RelayedBatch;
+    const result: Omit<Answer, "number"> = await serve(batch).then(
+      (outcomes) => ({ outcomes }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    socket.write(`${JSON.stringify({ number: batch.number, ...result })}\n`);
   }
 
   const options = {
     ...sharedKeyTls,
     pskCallback: () => key() ?? null,
     handshakeTimeout: 5000,
-    keepAliveTimeout: 60_000,
+    noDelay: true,
   };
-  const server: Server = createServer(options, (request, response) => void answer(request, response));
+  const server: Server = createServer(options, (socket) => {
+    const drop = (): void => void socket.destroy();
+    if (!server.listening) return drop();
+    sockets.add(
+      socket
+        .setTimeout(idleMs, drop)
+        .on("error", drop)
+        .on("close", () => sockets.delete(socket)),
+    );
+    createInterface({ input: socket })
+      .on("error", drop)
+      .on("line", (line) => {
+        if (!server.listening) return;
+        const work: Promise<unknown> = answer(line, socket)
+          .catch(drop)
+          .finally(() => underWay.delete(work));
+        underWay.add(work);
+      });
+  });
   server.on("tlsClientError", onStranger);
   await once(server.listen(parseListen(listen)), "listening").catch((cause: unknown) => {
     const message = `Cannot listen on ${listen}: ${messageOf(cause)}. Give --relay-listen another address.`;
@@ -65,6 +92,10 @@ export async function listenForBatches(
   const host: string = reachable(bound);
   return {
     address: `${isIPv6(host) ? `[${host}]` : host}:${bound.port}`,
-    close: () => new Promise((resolve) => server.close(() => resolve())),
+    async close() {
+      server.close();
+      await Promise.all(underWay);
+      for (const socket of sockets) socket.destroySoon();
+    },
   };
 }
