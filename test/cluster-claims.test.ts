@@ -477,7 +477,7 @@ describeCluster("Berth on a cluster", () => {
       expect(shown.map(({ status }) => status)).toEqual([200, 200, 409]);
       expect(JSON.stringify(shown)).toContain("alices");
       expect(JSON.stringify(shown)).not.toMatch(/team-b|private/);
-      expect(site.apis[0]!.child.stderr).not.toMatch(new RegExp(`${alice().token}|made-up`));
+      expect(await site.apis[0]!.settledLog()).not.toMatch(new RegExp(`${alice().token}|made-up`));
     });
 
     test("reports Services' findings to those who may see them, and nothing against a Node's address", async () => {

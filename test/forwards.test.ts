@@ -224,9 +224,9 @@ describeWithPrograms("forwards through git, with no cluster", ["git"], () => {
       const stored = readdirSync(dirname(data)).map((name) =>
         readFileSync(join(dirname(data), name), "latin1"),
       );
-      expect([...stored, api.child.stderr, await repository.git("log", "--patch")].join()).not.toContain(
-        secret,
-      );
+      expect(
+        [...stored, await api.settledLog(), await repository.git("log", "--patch")].join(),
+      ).not.toContain(secret);
 
       for (const body of [...calls, ...calls]) expect(await post("remove", body)).toEqual(ok);
       expect(await repository.read()).toBe(handWrittenRelease);

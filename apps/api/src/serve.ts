@@ -21,7 +21,10 @@ async function openBacking(flags: Flags, log: Logger): Promise<Backing> {
 /** Serves until a signal comes, then finishes the requests under way. */
 export async function serve(flags: Flags): Promise<void> {
   const { host, port } = parseListen(flags.listen);
-  const log: Logger = pino({ level: flags.logLevel }, pino.destination({ dest: 2, sync: false }));
+  const log: Logger = pino(
+    { level: flags.logLevel },
+    pino.destination({ dest: 2, sync: false, minLength: 8192, periodicFlush: 100 }),
+  );
   const backing: Backing = await openBacking(flags, log);
   const access = await loadAccess(flags, host, backing.reviewer);
   const app = await createServer({ backing, ledger: backing.ledger, flags }, { access, log });
@@ -37,6 +40,7 @@ export async function serve(flags: Flags): Promise<void> {
   });
   await backing.start?.(url);
   log.info({ url }, "listening");
+  log.flush();
   if (!access.tls && !isLoopback(access.address)) {
     log.warn(
       "tokens cross the network unencrypted; give --tls-cert-file, unless something else encrypts them",

@@ -34,7 +34,10 @@ function watchMetric(watches: Watches): Gauge {
 /** Runs the features until a signal comes, then lets their work end and hands the Lease back. */
 export async function runController(flags: Flags, features: readonly Feature[]): Promise<void> {
   const { kubeconfig, context, namespace, dryRun } = flags;
-  const log: Logger = pino({ level: flags.logLevel }, pino.destination({ dest: 2, sync: false }));
+  const log: Logger = pino(
+    { level: flags.logLevel },
+    pino.destination({ dest: 2, sync: false, minLength: 8192, periodicFlush: 100 }),
+  );
   const connection: Connection = await connect({
     kubeconfig,
     context,
@@ -67,6 +70,7 @@ export async function runController(flags: Flags, features: readonly Feature[]):
     await Promise.all([events.flush(), serving?.ledger.close()]);
   });
   log.info({ url, server: connection.server, dryRun }, "listening");
+  log.flush();
 
   try {
     const ledger: Ledger = await openClusterLedger(connection, {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Program, programPath } from "./bundles.ts";
 import { Child, type ChildOptions, type Finished, run } from "./child.ts";
 
@@ -59,6 +60,12 @@ export class Server {
       if (!response.ok) throw new Error(text);
       return true;
     });
+  }
+
+  /** The whole log so far, for a test that something is absent from it. A server writes its log every 100 ms. */
+  async settledLog(): Promise<string> {
+    await sleep(300);
+    return this.child.stderr;
   }
 
   /** Waits for a log line with this message. */

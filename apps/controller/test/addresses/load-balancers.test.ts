@@ -197,7 +197,7 @@ describeCluster("load-balancer addresses", () => {
     expect(cluster.proxy.writes.slice(start).filter(({ path }) => /services\/.*\/status/.test(path))).toEqual(
       [],
     );
-    expect(cluster.controller.logs.filter(({ msg }) => msg?.includes("another allocator"))).toEqual([]);
+    expect(await cluster.controller.settledLog()).not.toContain("another allocator");
   });
 
   it("lets a later server-side apply set the announcer's annotation, and takes its own away with the type", async () => {
