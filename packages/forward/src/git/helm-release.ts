@@ -36,15 +36,18 @@ function at(root: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => (isTree(value) ? value[key] : undefined), root);
 }
 
-/** `value` as `patch` leaves it. The maps on the patch's way count as absent when they are empty. */
-function patched(value: unknown, patch: Patch, apply: boolean): unknown {
-  const result: Tree = isTree(value) ? { ...value } : {};
-  for (const [key, change] of patch) {
-    if (change instanceof Map) result[key] = patched(result[key], change, apply);
-    else if (apply) result[key] = change?.value;
-    if (result[key] === undefined) delete result[key];
-  }
-  return Object.keys(result).length > 0 ? result : undefined;
+/** Whether `after` is `before` with `patch` and no other change. An absent map on the patch's way counts as empty. */
+function isPatched(after: unknown, before: unknown, patch: Patch): boolean {
+  const [is, was] = [after, before].map((value) => (isTree(value) ? value : {})) as [Tree, Tree];
+  const isKept = (key: string): boolean =>
+    patch.has(key) || is[key] === was[key] || isDeepStrictEqual(is[key], was[key]);
+  return (
+    Object.keys(is).every(isKept) &&
+    Object.keys(was).every(isKept) &&
+    [...patch].every(([key, change]) =>
+      change instanceof Map ? isPatched(is[key], was[key], change) : is[key] === change?.value,
+    )
+  );
 }
 
 /** A file that holds a Flux HelmRelease of ingress-nginx, perhaps among other documents. */
@@ -115,8 +118,7 @@ export class HelmRelease {
     let cause: unknown;
     try {
       const edited = new HelmRelease(text, this.#file, this.#name);
-      if (isDeepStrictEqual(patched(edited.#tree, patch, false), patched(this.#tree, patch, true)))
-        return edited;
+      if (isPatched(edited.#tree, this.#tree, patch)) return edited;
     } catch (error) {
       cause = error;
     }

@@ -46,7 +46,7 @@ export class Values {
       for (const { key, value, comment } of release.items(...streamPath(protocol))) {
         const path: string[] = [...streamPath(protocol), key];
         for (const found of streamEntry(key, value, protocol, place(...path))) {
-          const entry = { ...found, path, mark: markIn(comment) };
+          const entry = Object.assign(found, { path, mark: markIn(comment) });
           this.entries.push(entry);
           this.#streams.set(slotOf(entry), entry);
         }

@@ -26,7 +26,7 @@ export class StreamMap {
       )
       .map((entry) => {
         const mark: Mark | undefined = this.#marks.get(slotOf(entry));
-        return { ...entry, mark: mark?.forward, provisional: mark?.provisional };
+        return Object.assign(entry, { mark: mark?.forward, provisional: mark?.provisional });
       });
     this.#byPort = new Map(this.entries.map((entry) => [entry.port, entry]));
   }

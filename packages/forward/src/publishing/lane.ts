@@ -27,6 +27,14 @@ export function laneOf({ kind, allocations }: ClaimRecord): string | undefined {
 
 const seatOf = (claim: ClaimRecord): string => `${holderOf(claim)} ${portOf(claim)}`;
 
+const isSameUse = (a: Entry, b: Entry): boolean =>
+  a.port === b.port &&
+  a.namespace === b.namespace &&
+  a.place!.kind === b.place!.kind &&
+  a.place!.namespace === b.place!.namespace &&
+  a.place!.name === b.place!.name &&
+  a.place!.field === b.place!.field;
+
 /** Keeps one back end in step with the ledger, a turn at a time. */
 export class Lane {
   readonly spec: BackEndSpec;
@@ -168,13 +176,16 @@ export class Lane {
   }
 
   #noteForeign(entries: readonly Entry[]): void {
+    const before: readonly Entry[] | undefined = this.foreign;
     this.foreign = entries;
+    if (before?.length === entries.length && entries.every((entry, at) => isSameUse(entry, before[at]!)))
+      return;
     const uses: OutsideUse[] = entries.map(({ port, place, namespace }) => ({
-      ...place!,
       type: "Port",
       value: port,
       backEnd: this.spec,
       sharedWith: namespace,
+      ...place!,
     }));
     this.#ledger.setUses(`forward ${this.#id}`, uses);
   }
