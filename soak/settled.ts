@@ -8,8 +8,9 @@ import { pause } from "@berth/kube/queue";
 import { readyCondition } from "@berth/kube/status";
 import { nodePortService, nodePortsOf } from "@berth/testing/builders";
 import type { Breach } from "./breaches.ts";
+import { sortOf, sorts, targetOf, tenantNamespace } from "./sorts.ts";
 import { reservedPort, type Stage, teamNamespace, teamPorts } from "./stage.ts";
-import { sortOf, sorts, targetOf, tenantNamespace, type Tenants } from "./tenants.ts";
+import type { Tenants } from "./tenants.ts";
 
 const claimKinds: readonly ClaimKind[] = ["Claim", "Forward", "Service", "Node"];
 const idleMs = 1200;

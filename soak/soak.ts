@@ -84,22 +84,18 @@ export class Soak {
     const dice = new Dice(`${this.#seed} round ${this.rounds}`);
     const calm = new AbortController();
     const forwarded = { ...this.tenants.forwarded };
+    // A back end that served nobody has not been tried.
+    const isServed = (pool: BackEndPool): boolean => this.tenants.forwarded[pool] > forwarded[pool];
     this.traffic.start();
     const churning: Promise<void> = this.tenants.churn(calm.signal);
-    const outcomes: PromiseSettledResult<unknown>[] = await Promise.allSettled([
+    const outcomes = await Promise.allSettled([
       ...chosen.map((lane) => this.#inflict(lane, dice.fork())),
+      eventually("a forward on each back end", () => backEndPools.every(isServed), 2 * recoveryMs),
       ...stories.map(async (story) => {
         await pause(dice.between(500, 4000));
         await eventually("the API server to take a change", () => story.act().then(() => true), recoveryMs);
       }),
     ]);
-    // A back end that served nobody has not been tried.
-    const isServed = (pool: BackEndPool): boolean => this.tenants.forwarded[pool] > forwarded[pool];
-    outcomes.push(
-      ...(await Promise.allSettled([
-        eventually("a forward on each back end", () => backEndPools.every(isServed), recoveryMs),
-      ])),
-    );
     calm.abort();
     await Promise.all([this.traffic.stop(), churning]);
     await Promise.all(this.#stage.proxies.map((proxy) => proxy.landed()));

@@ -14,8 +14,9 @@ import { nodePortsOf, resource, service } from "@berth/testing/builders";
 import { removeNamespace } from "@berth/testing/deployment";
 import { eventually } from "@berth/testing/eventually";
 import type { Breach } from "./breaches.ts";
+import { tenantNamespace } from "./sorts.ts";
 import { hostsConfigMap, type Stage } from "./stage.ts";
-import { tenantNamespace, type Tenants } from "./tenants.ts";
+import type { Tenants } from "./tenants.ts";
 
 export interface Story {
   /** Repeated until it does not throw. */

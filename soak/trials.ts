@@ -8,9 +8,10 @@ import type { Reply } from "@berth/testing/deployment";
 import { eventually } from "@berth/testing/eventually";
 import { berth } from "@berth/testing/programs";
 import type { Breach } from "./breaches.ts";
+import { tenantNamespace } from "./sorts.ts";
 import { reservedPort, type Stage, teamNamespace, teamPorts } from "./stage.ts";
 import { pinTakesAPort, type Story } from "./stories.ts";
-import { tenantNamespace, type Tenants } from "./tenants.ts";
+import type { Tenants } from "./tenants.ts";
 
 export type Trial = (stage: Stage, round: number, tenants: Tenants) => AsyncIterable<Breach>;
 

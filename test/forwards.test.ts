@@ -270,6 +270,13 @@ describeWithPrograms("forwards through git, with no cluster", ["git"], () => {
       expect(Object.keys((await values()).tcp)).toEqual(["5000"]);
     });
 
+    it("makes a node port of any number behind a NodePort Service, as pcloud does", async () => {
+      await repository.edit((text) => text.replace("LoadBalancer", "NodePort"));
+      const { post } = await startPcloud();
+      expect(await post("allocate", mapping(53))).toEqual(ok);
+      expect((await values()).controller.service.nodePorts).toEqual({ tcp: { 53: 53 } });
+    });
+
     it("answers bad calls in plain text, with pcloud's statuses", async () => {
       const { post } = await startPcloud();
       expect(await post("allocate", mapping(50_001, { targetService: "legacy/db" }), "legacy")).toEqual(ok);

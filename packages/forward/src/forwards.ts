@@ -14,7 +14,8 @@ import type { Means } from "./back-ends.ts";
 import type { Standing } from "./publishing/back-end.ts";
 import { type Lane, laneOf } from "./publishing/lane.ts";
 import { Lanes } from "./publishing/lanes.ts";
-import { holderOf, Plan, portOf } from "./publishing/plan.ts";
+import { holderOf, Plan } from "./publishing/plan.ts";
+import { reportOf } from "./report.ts";
 
 const backEndOf = ({ allocations }: ClaimRecord): BackEndSpec => allocations[0]!.backEnd!;
 
@@ -109,11 +110,11 @@ export class Forwards {
     port: number,
     protocol: Protocol,
     { namespace, target }: StreamTarget,
-  ): Promise<boolean> {
+  ): Promise<void> {
     const lane: Lane = this.#laneOfPool(pool);
     await lane.run();
     const entry = lane.foreign!.find((found) => found.port === port && found.protocol === protocol);
-    if (!entry) return false;
+    if (!entry) return;
     const { to } = entry;
     if (
       to?.namespace !== namespace ||
@@ -135,7 +136,6 @@ export class Forwards {
       route: { protocols: [protocol], target, proxyProtocol: to.proxyProtocol },
     };
     await lane.run({ strays: [stray] });
-    return true;
   }
 
   /** Where to connect, and whether it works. The back end is read only if this process has not yet seen the forward on it. */
@@ -149,26 +149,8 @@ export class Forwards {
         ? { ready: false, reason: "BackEndUnavailable", message: lane.failure.message }
         : { ready: false, reason: "Pending", message: "It is not yet published." });
 
-    const { namespace, name, route, allocations } = claim;
-    const [port, pool] = [portOf(claim), allocations[0]!.pool];
-    const address: string | undefined = (this.#ledger.view.pool(pool)?.forward ?? backEndOf(claim)).address;
-    const addresses: string[] = address ? [address] : [...(standing.addresses ?? [])];
-    const [host] = addresses;
-    // A NodePort Service has no address of its own, so the pool's is a node's.
-    const reachedAt: number = (address && standing.nodePort) || port;
-    const endpoint: string | undefined = host && `${host.includes(":") ? `[${host}]` : host}:${reachedAt}`;
-    return {
-      namespace,
-      name,
-      pool,
-      port,
-      ...route!,
-      protocols: route!.protocols ?? ["TCP"],
-      allocations: [{ pool, values: [port] }],
-      ...standing,
-      addresses,
-      endpoint,
-    };
+    const { address } = this.#ledger.view.pool(claim.allocations[0]!.pool)?.forward ?? backEndOf(claim);
+    return reportOf(claim, standing, address);
   }
 
   /** Calls `listener` when `report` would say something new about a forward, until `signal` aborts. */

@@ -191,6 +191,13 @@ describeWithPrograms("the git back end", ["git"], () => {
     expect(await repository.subjects()).toHaveLength(1);
   });
 
+  it("pushes to a shallow clone", async () => {
+    await repository.edit((text) => `${text}# More.\n`);
+    const url = join(repository.folder, "shallow.git");
+    await repository.git("clone", "--bare", "--depth=1", `file://${repository.url}`, url);
+    expect((await (await start({}, { url })).add("db")).ready).toBe(true);
+  });
+
   it("holds nothing for a server that lets it read and turns every push away, in whatever words", async () => {
     const berth = await start();
     await berth.forwards.survey("edge");
