@@ -80,6 +80,17 @@ describe("berth with berth-api", () => {
     expect(await said(plain.api.url, { BERTH_TOKEN: "Bearer abc" })).toContain("token alone");
   });
 
+  it("takes neither a wrong path for a missing claim, nor a missing name for a name", async () => {
+    const { api } = await serve("--data", scratch()("berth.db"));
+    const server = `${api.url}/v1`;
+    await expect(new BerthClient({ server }).claims.get("a", "b")).rejects.toMatchObject({
+      code: "unknown-call",
+    });
+    expect((await berth(["claims", "--server", server])).code).toBe(2);
+    const { claims } = new BerthClient({ server: api.url });
+    await expect(claims.put("a", undefined!, { requests: [{ pool: "ports" }] })).rejects.toThrow("missing");
+  });
+
   it("prints a CRD for each resource", async () => {
     const kinds = loadAll((await berth(["crds"])).stdout).map((crd: any) => crd.spec.names.kind);
     expect(kinds).toEqual(

@@ -31,7 +31,7 @@ export async function createServer(
   app.setErrorHandler(sendProblem);
   app.setNotFoundHandler(({ method, url }) => {
     throw new BerthError(
-      "not-found",
+      "unknown-call",
       `There is no call ${method} ${url.split("?")[0]}. /openapi.json lists them.`,
     );
   });

@@ -21,7 +21,7 @@ export class BerthClient {
     return (await this.#transport.call<Page<PoolBody>>("GET", "/v1/pools")).items;
   }
 
-  pool(name: string): Promise<PoolBody> {
+  async pool(name: string): Promise<PoolBody> {
     return this.#transport.call("GET", pathOf("v1", "pools", name));
   }
 

@@ -15,12 +15,12 @@ export class Collection<Spec, Body> {
   }
 
   /** Makes it, or gives the same values again. */
-  put(namespace: string, name: string, spec: Spec, options: { dryRun?: boolean } = {}): Promise<Body> {
+  async put(namespace: string, name: string, spec: Spec, options: { dryRun?: boolean } = {}): Promise<Body> {
     return this.#transport.call("PUT", this.#path(namespace, name), options, spec);
   }
 
   /** Undefined if there is none. */
-  get(namespace: string, name: string): Promise<Body | undefined> {
+  async get(namespace: string, name: string): Promise<Body | undefined> {
     return this.#transport.call<Body>("GET", this.#path(namespace, name)).catch((error: unknown) => {
       if (error instanceof BerthError && error.code === "not-found") return undefined;
       throw error;
@@ -28,7 +28,7 @@ export class Collection<Spec, Body> {
   }
 
   /** Succeeds also if it is already gone. */
-  delete(namespace: string, name: string): Promise<void> {
+  async delete(namespace: string, name: string): Promise<void> {
     return this.#transport.call("DELETE", this.#path(namespace, name));
   }
 

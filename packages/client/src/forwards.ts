@@ -12,7 +12,7 @@ export class ForwardCollection extends Collection<ForwardSpec, ForwardReport> {
   }
 
   /** Frees the port even if the back end cannot be reached. It needs the right to delete in all namespaces. */
-  abandon(namespace: string, name: string): Promise<void> {
+  async abandon(namespace: string, name: string): Promise<void> {
     return this.#transport.call("DELETE", pathOf("v1", "namespaces", namespace, "forwards", name), {
       force: true,
     });

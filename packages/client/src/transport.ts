@@ -26,6 +26,9 @@ const longestPauseSeconds = 10;
 
 /** Joins path segments, each escaped. */
 export function pathOf(...segments: readonly string[]): string {
+  // Or every caller with an unset variable would share the claim named "undefined".
+  if (segments.some((segment) => (segment ?? "") === ""))
+    throw new BerthError("invalid", "A name or a namespace is missing or empty.");
   return segments.map((segment) => `/${encodeURIComponent(segment)}`).join("");
 }
 

@@ -5,6 +5,7 @@ export const errorCodes = {
   forbidden: { status: 403, title: "The caller may not do this" },
   "namespace-not-allowed": { status: 403, title: "The pool does not serve this namespace" },
   "not-found": { status: 404, title: "There is no such thing" },
+  "unknown-call": { status: 404, title: "The API has no such call" },
   "unknown-pool": { status: 404, title: "There is no such pool" },
   taken: { status: 409, title: "The value has another holder" },
   reserved: { status: 409, title: "The value is reserved or pinned" },
