@@ -1,41 +1,9 @@
-import type { IncomingMessage } from "node:http";
 import { keyOf, type Kind, type KubeObject, type Ref } from "../objects/index.ts";
 import { type Status, unless } from "./kube-error.ts";
 import type { Log } from "./log.ts";
+import type { CallOptions, DeleteOptions, ListOptions, Selection, WriteOptions } from "./options.ts";
 import { collectionPath, objectPath, withQuery } from "./paths.ts";
-import type { Call, CallOptions, Transport } from "./transport.ts";
-
-export interface Selection extends CallOptions {
-  /** Left out: every namespace. */
-  readonly namespace?: string | undefined;
-  readonly labelSelector?: string | undefined;
-  readonly fieldSelector?: string | undefined;
-}
-
-export interface ListOptions extends Selection {
-  /** Objects in a page. Default: 500. */
-  readonly limit?: number;
-  /** Has the API server leave out all but `metadata`. */
-  readonly metadataOnly?: boolean;
-}
-
-export interface WriteOptions extends CallOptions {
-  readonly subresource?: string;
-  /** A dry run on the server: admitted and validated, but not stored. */
-  readonly dryRun?: boolean;
-  /** Default: `berth`. */
-  readonly fieldManager?: string;
-  /** Spares the API server a second, strict decoding of a body that is known to be right. */
-  readonly fieldValidation?: "Ignore";
-  /** Has the API server answer with `metadata` alone. Watches do not see such a write early. */
-  readonly metadataOnly?: boolean;
-}
-
-export interface DeleteOptions extends CallOptions {
-  /** Preconditions: the call fails with 409 if the object differs. */
-  readonly uid?: string | undefined;
-  readonly resourceVersion?: string | undefined;
-}
+import type { Call, Transport } from "./transport.ts";
 
 export type PatchOperation =
   | { readonly op: "add" | "replace" | "test"; readonly path: string; readonly value: unknown }
@@ -52,6 +20,12 @@ export type WatchEvent<T> =
 
 /** Hears of each object that this connection wrote, or that it deleted for good. */
 export type WriteListener = (kind: Kind, object: KubeObject, gone: boolean) => void;
+
+const wholeWrites = {
+  create: { method: "POST" },
+  replace: { method: "PUT" },
+  apply: { method: "PATCH", contentType: "application/apply-patch+yaml" },
+} as const;
 
 const partial = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
 
@@ -134,22 +108,21 @@ export class Connection {
       watch: true,
       allowWatchBookmarks: true,
     });
-    return this.#events(await this.#transport.open({ method: "GET", path, signal, timeoutMs }), options);
+    return this.#transport.jsonLines({ method: "GET", path, signal, timeoutMs });
   }
 
-  async create<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
-    const body: T = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
-    if (this.#withheld("create", kind, object.metadata, body)) return body;
-    const path: string = collectionPath(kind, object.metadata.namespace ?? "");
-    return this.#write(kind, { method: "POST", path, body }, options);
+  create<T extends KubeObject>(kind: Kind<T>, object: T, options?: WriteOptions): Promise<T> {
+    return this.#whole(kind, "create", object, options);
   }
 
   /** Fails with 409 if `resourceVersion` is no longer current. Never pass it a watch's slimmed copy. */
-  async replace<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
-    const body: T = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
-    if (this.#withheld("replace", kind, object.metadata, body)) return body;
-    const path: string = objectPath(kind, object.metadata, options.subresource);
-    return this.#write(kind, { method: "PUT", path, body }, options);
+  replace<T extends KubeObject>(kind: Kind<T>, object: T, options?: WriteOptions): Promise<T> {
+    return this.#whole(kind, "replace", object, options);
+  }
+
+  /** Server-side apply. */
+  apply<T extends KubeObject>(kind: Kind<T>, object: T, options?: WriteOptions): Promise<T> {
+    return this.#whole(kind, "apply", object, options);
   }
 
   /** A failed `test` gives 422. To get 409 for a stale version, `replace` /metadata/resourceVersion with it. */
@@ -180,22 +153,6 @@ export class Connection {
     options?: WriteOptions,
   ): Promise<T> {
     return this.#patch(kind, ref, "strategic-merge-patch+json", patch, options);
-  }
-
-  /** Server-side apply. */
-  async apply<T extends KubeObject>(
-    kind: Kind<T>,
-    object: T,
-    options: WriteOptions & { readonly force?: boolean } = {},
-  ): Promise<T> {
-    const body: T = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
-    if (this.#withheld("apply", kind, object.metadata, body)) return body;
-    const path: string = objectPath(kind, object.metadata, options.subresource);
-    return this.#write(
-      kind,
-      { method: "PATCH", path, body, contentType: "application/apply-patch+yaml" },
-      options,
-    );
   }
 
   /** False when it was already gone. */
@@ -230,18 +187,19 @@ export class Connection {
     this.#transport.credentials.close();
   }
 
-  async *#events<T>(response: IncomingMessage, options: CallOptions): AsyncGenerator<WatchEvent<T>> {
-    let rest = "";
-    try {
-      for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
-        const lines: string[] = chunk.split("\n");
-        lines[0] = rest + lines[0];
-        rest = lines.pop()!;
-        for (const line of lines) yield JSON.parse(line) as WatchEvent<T>;
-      }
-    } catch (error) {
-      throw this.#transport.failure(options, error);
-    }
+  async #whole<T extends KubeObject>(
+    kind: Kind<T>,
+    verb: keyof typeof wholeWrites,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const body: T = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
+    if (this.#withheld(verb, kind, object.metadata, body)) return body;
+    const path: string =
+      verb === "create"
+        ? collectionPath(kind, object.metadata.namespace ?? "")
+        : objectPath(kind, object.metadata, options.subresource);
+    return this.#write(kind, { ...wholeWrites[verb], path, body }, options);
   }
 
   async #patch<T extends KubeObject>(
@@ -256,11 +214,7 @@ export class Connection {
     return this.#write(kind, { method: "PATCH", path, body, contentType: `application/${type}` }, options);
   }
 
-  async #write<T extends KubeObject>(
-    kind: Kind<T>,
-    call: Call,
-    options: WriteOptions & { readonly force?: boolean },
-  ): Promise<T> {
+  async #write<T extends KubeObject>(kind: Kind<T>, call: Call, options: WriteOptions): Promise<T> {
     const {
       signal,
       timeoutMs,

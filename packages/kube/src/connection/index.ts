@@ -3,4 +3,5 @@ export type * from "./connection.ts";
 export { hasStatus, KubeError, type Status, type StatusCause, unless } from "./kube-error.ts";
 export type { ClusterChoice } from "./kubeconfig.ts";
 export { type Log, silentLog } from "./log.ts";
-export { type CallOptions, textOf } from "./transport.ts";
+export type * from "./options.ts";
+export { textOf } from "./transport.ts";

@@ -4,12 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import type { Credentials, Pass } from "./credentials.ts";
 import { KubeError, refusal, unanswered } from "./kube-error.ts";
-
-export interface CallOptions {
-  readonly signal?: AbortSignal | undefined;
-  /** For the whole call, with its body and any waits that the API server asks for, but not a login. Default: 30 s. */
-  readonly timeoutMs?: number | undefined;
-}
+import type { CallOptions } from "./options.ts";
 
 export interface Call extends CallOptions {
   readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -48,8 +43,13 @@ export class Transport {
     try {
       return JSON.parse(await textOf(response)) as T;
     } catch (error) {
-      throw this.failure(call, error);
+      throw this.#failure(call, error);
     }
+  }
+
+  /** For an answer that is a JSON value on each line. Resolves at its headers. */
+  async jsonLines<T>(call: Call): Promise<AsyncGenerator<T>> {
+    return this.#lines(call, await this.open(call));
   }
 
   /** Resolves at the headers of a successful answer. The time limit goes on to cover its body. */
@@ -70,7 +70,7 @@ export class Transport {
         if (response.statusCode! < 300) return response;
         error = refusal(response, await textOf(response));
       } catch (cause) {
-        throw this.failure(call, cause);
+        throw this.#failure(call, cause);
       }
       if (error.status === 401 && !renewed) {
         renewed = true;
@@ -83,8 +83,22 @@ export class Transport {
     }
   }
 
+  async *#lines<T>(call: Call, response: IncomingMessage): AsyncGenerator<T> {
+    let rest = "";
+    try {
+      for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
+        const lines: string[] = chunk.split("\n");
+        lines[0] = rest + lines[0];
+        rest = lines.pop()!;
+        for (const line of lines) yield JSON.parse(line) as T;
+      }
+    } catch (error) {
+      throw this.#failure(call, error);
+    }
+  }
+
   /** What to throw for an error of the socket. */
-  failure({ signal }: CallOptions, cause: unknown): unknown {
+  #failure({ signal }: CallOptions, cause: unknown): unknown {
     if (signal?.aborted) return signal.reason;
     return cause instanceof KubeError ? cause : unanswered(this.credentials.server, cause);
   }
