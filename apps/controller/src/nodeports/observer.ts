@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { claimKey, type ClaimRecord } from "@berth/core/ledger";
 import {
   blockNamed,
@@ -145,7 +146,10 @@ export class Observer {
 
   #setClaim(id: ClaimRecord, claim: ClaimRecord | undefined): void {
     if (!id.allocations.some(({ type }) => type === "NodePort")) return;
-    this.#setKeepers(claimKey(id), claim ? claimKeepers(claim) : [], "claim");
+    const keepers: Keeper[] = claim ? claimKeepers(claim) : [];
+    // A hand-over stops if its port's keepers are replaced, which a renewal or a tie to a namespace must not do.
+    if (keepers.length > 0 && isDeepStrictEqual(keepers, this.state.keepersFrom(claimKey(id)))) return;
+    this.#setKeepers(claimKey(id), keepers, "claim");
   }
 
   #setRule(source: string, keeper: Keeper | undefined): void {

@@ -14,7 +14,7 @@ import { timeoutSeconds } from "./configuration.ts";
 import { messageFor } from "./disclosure.ts";
 import { earlierEntries, withPortsFor } from "./earlier-ports.ts";
 import { freshenNamespace, freshenPorts } from "./fresh-view.ts";
-import { type Answer, patchFor, type ReviewRequest } from "./review.ts";
+import { type Answer, notePatchFor, patchFor, type ReviewRequest } from "./review.ts";
 
 /** Two replicas that both overstep a quota both step back. They try again this often before either refuses. */
 const quotaRounds = 4;
@@ -90,7 +90,7 @@ export class Admitter {
       const missed: number[] = due.length > 0 ? await this.#handOver(service, admission, due) : [];
       for (const port of due) (missed.includes(port) ? lost : won).add(port);
       if (due.length === 0 || (missed.length === 0 && !hasQuota))
-        return this.#allow(request, service, admission);
+        return this.#allow(request, application, admission);
       // Whatever another replica handed over before this one did is now in view, and counts in the next round.
       await watch.settled(until(deadline));
     }
@@ -99,16 +99,21 @@ export class Admitter {
 
   async #allow(
     { uid, namespace, dryRun = false }: ReviewRequest,
-    service: ServicePorts,
+    application: Application,
     approval: Approval,
   ): Promise<Answer> {
     const { state, range } = this.#observer;
+    const { service } = application;
     const entries = dryRun ? [] : earlierEntries(service, approval);
     const canPick: boolean = entries.length > 0 && (await range.get().catch(() => undefined)) !== undefined;
     const whole: Approval = canPick
       ? withPortsFor(state, approval, entries, { key: uid, namespace })
       : approval;
-    return { allowed: true, patch: patchFor(service, whole, dryRun), warnings: approval.warnings };
+    return {
+      allowed: true,
+      patch: [...patchFor(service, whole, dryRun), ...notePatchFor(application)],
+      warnings: approval.warnings,
+    };
   }
 
   #handOver(service: ServicePorts, { ports }: Approval, due: readonly number[]): Promise<number[]> {

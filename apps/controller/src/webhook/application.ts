@@ -17,9 +17,10 @@ export function applicationOf(
   state: NodePortState,
   { uid, namespace, object, oldObject }: ReviewRequest,
 ): Application {
-  const { name, generateName = "" } = object.metadata;
+  const { name, generateName = "", annotations } = object.metadata;
   const previous: ServicePorts | undefined = oldObject ? readService(oldObject) : undefined;
-  const called = (as: string): ServicePorts => readService({ ...object, metadata: { name: as, namespace } });
+  const called = (as: string): ServicePorts =>
+    readService({ ...object, metadata: { name: as, namespace, annotations } });
   if (name) return { service: called(name.slice(0, nameLength + 1)), previous };
 
   // A second review of one write has another ID, and names the ports that the first handed over.

@@ -1,5 +1,5 @@
 import { BerthError } from "@berth/core/errors";
-import { holdPrefix, repairManager } from "@berth/core/nodeports";
+import { holdPrefix, moveAnnotation, repairManager } from "@berth/core/nodeports";
 import { caBundle, type Identity } from "./identity.ts";
 
 export const timeoutSeconds = 3;
@@ -37,9 +37,10 @@ function matchConditions(namespace: string): { name: string; expression: string 
   // Anyone can name a field manager. Whoever may write the holds could free any port anyway.
   const mayWriteHolds = `authorizer.group("").resource("services").namespace(${JSON.stringify(namespace)}).check("update").allowed()`;
   const isRepair = `has(request.options.fieldManager) && request.options.fieldManager == "${repairManager}" && ${mayWriteHolds}`;
+  const hasNote = `has(object.metadata.annotations) && "${moveAnnotation}" in object.metadata.annotations`;
   const tests: string[] = [
     'object.spec.type in ["NodePort", "LoadBalancer"]',
-    "(oldObject == null || object.spec != oldObject.spec)",
+    `(oldObject == null || object.spec != oldObject.spec || ${hasNote})`,
     `!(${isHold})`,
     `!(${isRepair})`,
   ];

@@ -1,5 +1,12 @@
 // The AdmissionReview protocol, for Services.
-import { type Approval, isHealthCheck, type ServicePorts } from "@berth/core/nodeports";
+import {
+  type Application,
+  type Approval,
+  isHealthCheck,
+  moveAnnotation,
+  type ServicePorts,
+  writeMoveRecord,
+} from "@berth/core/nodeports";
 import type { PatchOperation } from "@berth/kube/connection";
 import type { Metadata, Service } from "@berth/kube/objects";
 
@@ -65,4 +72,15 @@ export function patchFor(
     patch.push(value === undefined ? { op: "remove", path } : { op: "add", path, value });
   }
   return patch;
+}
+
+/** Repair finishes a half-made move unreviewed, on the port that the note names. So no other write may start one. */
+export function notePatchFor({ service: { moved }, previous }: Application): PatchOperation[] {
+  const isUnderWay: boolean =
+    previous?.type === "LoadBalancer" &&
+    previous.policy === "Cluster" &&
+    previous.moved?.resume === moved?.resume;
+  if (moved?.resume === undefined || isUnderWay) return [];
+  const path = `/metadata/annotations/${moveAnnotation.replace("/", "~1")}`;
+  return [{ op: "replace", path, value: writeMoveRecord({ from: moved.from }) }];
 }

@@ -181,21 +181,34 @@ describeCluster(
       expect(await stage.ports("ci-1/again")).toEqual([port]);
     });
 
-    it("gives a claim's port to the Service that it is for, straight after the claim, however far the watches lag", async () => {
+    it("gives a claim's port to the Service that it is for, though watches lag and the claim is renewed", async () => {
       await stage.pool("games", ["30300-30309"]);
       await stage.reaches(pools, "games", "Accepted");
       proxy.silenceWatches();
-      for (const name of ["one", "two", "three", "four"]) {
-        const { claim } = await stage.ledger.claim({
-          namespace: "team-a",
-          name,
-          requests: [{ pool: "games", for: { service: name, port: "udp" } }],
-        });
-        const made = await stage.create(`team-a/${name}`, { http: undefined, udp: undefined });
-        expect(nodePortsOf(made)[1]).toBe(claim.allocations[0]!.values[0]);
-        await stage.ledger.release({ namespace: "team-a", name });
+      try {
+        for (const name of ["one", "two", "three", "four"]) {
+          const id = { namespace: "team-a", name };
+          const order = { ...id, requests: [{ pool: "games", for: { service: name, port: "udp" } }] };
+          const { claim } = await stage.ledger.claim(order);
+          // The claim is renewed in the middle of the hand-over. A readiness check reads the ledger.
+          let resume = () => {};
+          const wait = new Promise<void>((resolve) => (resume = resolve));
+          const renewal = proxy
+            .once(({ write, path }) => write && path.includes("/berth-system/services"), {
+              type: "delay",
+              wait,
+            })
+            .then(() => stage.ledger.claim({ ...order, ttlSeconds: 600 }))
+            .then(() => Promise.all(stage.servers.map((server) => server.ready())))
+            .finally(resume);
+          const made = await stage.create(`team-a/${name}`, { http: undefined, udp: undefined });
+          expect(nodePortsOf(made)[1]).toBe(claim.allocations[0]!.values[0]);
+          await renewal;
+          await stage.ledger.release(id);
+        }
+      } finally {
+        proxy.cutConnections();
       }
-      proxy.cutConnections();
       await stage.create("team-a/early");
       await stage.api.create(
         claims,
@@ -335,6 +348,13 @@ describeCluster(
       });
       expect(await failure(asRepair)).toContain("by Pin gateway");
       tenant.close();
+    });
+
+    it("lets nobody but Berth note a half-made move, which repair would finish on any port", async () => {
+      const { metadata } = await stage.create("lb", { http: undefined }, { type: "LoadBalancer" });
+      const annotations = { "berth.dev/moved": '{"version":1,"from":{},"resume":30390}' };
+      const noted = await stage.api.mergePatch(services, metadata, { metadata: { annotations } });
+      expect(noted.metadata.annotations).toEqual({ "berth.dev/moved": '{"version":1,"from":{}}' });
     });
 
     it("gives dry runs the real verdict and changes nothing", async () => {
