@@ -4,16 +4,10 @@ import { type Block, compareKeys, firstOf, type Key } from "../values/block.ts";
 import { allSlots, lowestBit, moveTo, type Page, slotsOf } from "./page.ts";
 import { isCoveredAbove, type Tree } from "./tree.ts";
 
-/** The prefix length of the smallest hole in `block` that has room for a /`length`, or 0. The block is not a /0. */
-export function tightestHole(tree: Tree, block: Block, length: number): number {
+/** The lengths of the holes in a block that is not a /0, as 32-bit words: bit n stands for a /(n + 1). */
+export function holesIn(tree: Tree, block: Block): number[] {
   const page: Page = tree.view(block.key, block.length);
-  if (isCoveredAbove(page)) return 0;
-  const holes: number[] = gather(page, slotsOf(block.key, block.length));
-  for (let word = (length - 1) >> 5; word >= 0; word--) {
-    const fitting: number = holes[word]! & lowBits(length - 32 * word);
-    if (fitting !== 0) return 32 * word + 32 - Math.clz32(fitting);
-  }
-  return 0;
+  return gather(page, isCoveredAbove(page) ? 0 : slotsOf(block.key, block.length));
 }
 
 /** The start of the first hole of exactly this prefix length in `block` that does not end before `from`. */
@@ -54,7 +48,7 @@ function holesOf(page: Page): number[] {
   return (page.holes ??= gather(page, allSlots));
 }
 
-/** The lengths of the holes in some slots, as 32-bit words: bit n stands for a /(n + 1). */
+/** The lengths of the holes in some slots. */
 function gather(page: Page, slots: number): number[] {
   const { depth } = page;
   const holes: number[] = page.base.length === 2 ? [0] : [0, 0, 0, 0];

@@ -11,7 +11,7 @@ import {
 } from "../values/block.ts";
 import { blocksOf, type Range } from "../values/range.ts";
 import { firstRun } from "./extents.ts";
-import { findHole, tightestHole } from "./holes.ts";
+import { HoleIndex } from "./hole-index.ts";
 import type { KeyTree } from "./key-tree.ts";
 import { unitsOf } from "./layout.ts";
 import type { Tree } from "./tree.ts";
@@ -114,46 +114,26 @@ export class Rotation extends Supply<KeyTree> {
 
 /** A subnet comes from the smallest hole that fits. The cursor decides among holes of that size, and where in one. */
 export class BestFit extends Supply {
-  readonly #blocks: readonly Block[];
+  readonly #holes: HoleIndex;
   #chosen = 0;
 
   constructor(family: Family | "Port", tree: Tree, ranges: readonly Range[]) {
     super(family, tree, ranges);
-    this.#blocks = ranges.flatMap(blocksOf).flatMap(halveWhole);
+    this.#holes = new HoleIndex(tree, ranges.flatMap(blocksOf).flatMap(halveWhole));
   }
 
   next(cursor: Key, length: number): boolean {
-    let tightest = 0;
-    let candidates: Block[] = [];
-    for (const block of this.#blocks) {
-      const hole: number = block.length <= length ? tightestHole(this.tree, block, length) : 0;
-      if (hole > tightest) {
-        tightest = hole;
-        candidates = [block];
-      } else if (hole === tightest && hole > 0) {
-        candidates.push(block);
-      }
-    }
-    if (tightest === 0) return false;
-    this.#chosen = tightest;
+    const hole: number = (this.#chosen = this.#holes.tightest(length));
+    if (hole === 0) return false;
     if (!isAligned(cursor, length)) advance(cursor, length);
-    return this.#forward(candidates, tightest, cursor) || this.#forward(candidates, tightest, cursor.fill(0));
+    const start: Key = this.#holes.find(hole, cursor) ?? this.#holes.find(hole, cursor.fill(0))!;
+    if (compareKeys(start, cursor, hole) > 0) copyKey(start, cursor);
+    return true;
   }
 
   /** The prefix length of the hole. */
   reach(): number {
     return this.#chosen;
-  }
-
-  #forward(blocks: readonly Block[], hole: number, cursor: Key): boolean {
-    for (const block of blocks) {
-      if (compareKeys(block.key, cursor, block.length) < 0) continue;
-      const start: Key | undefined = findHole(this.tree, block, hole, cursor);
-      if (!start) continue;
-      if (compareKeys(start, cursor, hole) > 0) copyKey(start, cursor);
-      return true;
-    }
-    return false;
   }
 }
 

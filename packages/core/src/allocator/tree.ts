@@ -1,6 +1,8 @@
 import { compareKeys, type Key } from "../values/block.ts";
 import { allSlots, coverOf, depthOf, digitOf, lowestBit, markBit, orderOf, Page, slotsOf } from "./page.ts";
 
+const remembered = 1024;
+
 /**
  * Counted marks on blocks of one family, in a radix tree of bitmaps. A page exists only while it has a mark
  * or two children, so there are fewer than two pages for each mark, however wide the keys are.
@@ -12,6 +14,8 @@ export class Tree {
   version = 0;
   /** Where the last mark was made. The next mostly falls in the same page. */
   #recent: Page;
+  /** The page of each of the latest versions, in a ring. */
+  readonly #changed: Page[] = [];
 
   constructor(width: number) {
     this.width = width;
@@ -76,6 +80,14 @@ export class Tree {
     return standIn;
   }
 
+  /** The pages whose marks have changed since a version. Undefined if that is too long ago. */
+  changedSince(version: number): Set<Page> | undefined {
+    if (this.version - version > remembered) return undefined;
+    const pages = new Set<Page>();
+    for (let each = version; each < this.version; each++) pages.add(this.#changed[each % remembered]!);
+    return pages;
+  }
+
   /** A page at or above `depth` from which to descend to the key. */
   protected near(key: Key, depth: number): Page {
     const page: Page = this.#recent;
@@ -89,7 +101,7 @@ export class Tree {
   }
 
   #setMarks(page: Page, marks: number): void {
-    this.version++;
+    this.#changed[this.version++ % remembered] = page;
     page.marks = marks;
     page.covered = coverOf(marks);
     forget(page);

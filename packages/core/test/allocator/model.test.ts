@@ -255,3 +255,28 @@ test.each([
   });
   fc.assert(property, { ...settings, numRuns: 60 });
 });
+
+test("a picker of hundreds of blocks chooses what a new one would, however much has changed since its last pick", () => {
+  const step = fc.record({
+    prefixLength: fc.integer({ min: 22, max: 30 }),
+    at: fc.nat(255),
+    changes: fc.oneof({ arbitrary: fc.nat(5), weight: 20 }, { arbitrary: fc.constant(1100), weight: 1 }),
+  });
+  const exclude = Array.from({ length: 200 }, (_, n) => `10.0.${n}.${(n * 37) % 256}/32`);
+  const spec = { type: "Subnet" as const, ranges: ["10.0.0.0/16"], exclude };
+  const property = fc.property(fc.array(step, { minLength: 30, maxLength: 30 }), (steps) => {
+    const space = new Space("Subnet");
+    const picker = new Picker(space, spec);
+    for (const { prefixLength, at, changes } of steps) {
+      for (let n = 0; n < changes; n++) {
+        const subnet = n % 50 === 4 ? `10.0.${at & 240}.0/20` : `10.0.${(at + n) % 256}.${(n * 32) % 256}/27`;
+        if (!space.unmark(subnet)) space.mark(subnet);
+      }
+      const request = { prefixLength, after: `10.0.${at}.0/30` };
+      const picked = picker.pick(request);
+      expect(picked).toEqual(new Picker(space, spec).pick(request));
+      for (const subnet of picked ?? []) space.mark(subnet);
+    }
+  });
+  fc.assert(property, { ...settings, numRuns: 5 });
+});
