@@ -15,6 +15,7 @@ export const rows: Record<string, () => Promise<{ row: Row }>> = {
   "audit-files": () => import("./audit-files.ts"),
   "audit-cluster": () => import("./audit-cluster.ts"),
   scale: () => import("./scale.ts"),
+  resources: () => import("./resources.ts"),
   "pod-cidrs": () => import("./pod-cidrs.ts"),
   controller: () => import("./controller.ts"),
   forwards: () => import("./forwards.ts"),

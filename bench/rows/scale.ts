@@ -1,15 +1,16 @@
 // Each embedded feature at 100,000 claims, as a cost for each claim beside the same cost at 10,000.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BerthClient } from "@berth/client";
+import { Allocator } from "@berth/core";
 import { Ledger } from "@berth/core/ledger";
 import { SqliteStore } from "@berth/sqlite";
 import { output, scratchFolder } from "@berth/testing/child";
 import { programPath } from "@berth/testing/programs";
 import { withEmbedded } from "../embedded.ts";
 import { type Call, claimCalls, clients, drive } from "../load.ts";
-import { type Comparison, elapsed, type Row } from "../row.ts";
-
-type Times = Record<string, number>;
+import { elapsed, type Row } from "../row.ts";
+import { tenfold, type Times } from "../tenfold.ts";
 
 async function throughPrograms(size: number): Promise<Times> {
   return withEmbedded(async (api, data) => {
@@ -24,7 +25,12 @@ async function throughPrograms(size: number): Promise<Times> {
     times["Start `berth-api` after `kill -9`"] = await elapsed(() => api.restart());
     times["List with the client"] = await elapsed(() => new BerthClient({ server: api.url }).claims.list());
     times["`berth claims`"] = await elapsed(() => berth("claims", "--server", api.url));
-    times["`berth export`"] = await elapsed(() => berth("export", "--data", data));
+    times["`berth export`"] = await elapsed(async () =>
+      writeFileSync(`${data}.backup`, await berth("export", "--data", data)),
+    );
+    times["`berth import`"] = await elapsed(() =>
+      berth("import", `${data}.backup`, "--data", `${data}.copy`),
+    );
     const release = (n: number): Call => ({ method: "DELETE", path: call(n).path });
     times["Release over HTTP"] = await elapsed(() =>
       drive({ urls: clients(64, api.url), calls: size, call: release, status: 204 }),
@@ -71,17 +77,23 @@ async function throughLibrary(size: number): Promise<Times> {
   return times;
 }
 
-export const row: Row = async () => {
-  const measure = async (size: number): Promise<Times> => ({
+/** A pool with a hole for every 25 subnets that it gives. */
+async function aroundExclusions(size: number): Promise<Times> {
+  const exclude: string[] = Array.from(
+    { length: size / 25 },
+    (_, n) => `10.${n >> 4}.${16 * (n & 15) + (n % 13)}.0/28`,
+  );
+  const allocator = new Allocator({ type: "Subnet", ranges: ["10.0.0.0/8"], exclude });
+  return {
+    "Allocate mixed subnets around an exclusion for every 25": await elapsed(() => {
+      for (let n = 0; n < size; n++) allocator.allocate({ prefixLength: 26 + (n % 3) });
+    }),
+  };
+}
+
+export const row: Row = () =>
+  tenfold("claims", 10_000, async (size) => ({
     ...(await throughPrograms(size)),
     ...(await throughLibrary(size)),
-  });
-  const [small, large] = [await measure(10_000), await measure(100_000)];
-  return Object.keys(small).map((work): Comparison => ({
-    work: `${work}, 100,000 claims`,
-    unit: "ms",
-    berth: large[work]!,
-    peer: { name: "10,000 claims", value: small[work]! },
-    target: { atMost: 15 },
+    ...(await aroundExclusions(size)),
   }));
-};
