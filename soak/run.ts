@@ -67,6 +67,7 @@ try {
   console.log("Answers to claim calls:", soak.traffic.statuses);
   console.log("Longest waits, in ms:", soak.longestMs);
   console.log("Forwards acknowledged:", soak.tenants.forwarded);
+  console.log("Node ports that the API server stranded:", [...stage.stranded]);
   console.log("Other actions:", soak.tenants.actions);
   if (breaches.length === 0) console.log("Every promise held.");
   else {

@@ -1,12 +1,10 @@
 // What must be true of the cluster and the ledger once the faults have ended and the controller has caught up.
 import { isDeepStrictEqual } from "node:util";
 import { claimKey, type ClaimKind, type ClaimRecord, type LedgerView } from "@berth/core/ledger";
-import { repairManager } from "@berth/core/nodeports";
-import { unless } from "@berth/kube/connection";
 import { discoveries, keyOf, pins, pools, type Service, services } from "@berth/kube/objects";
 import { pause } from "@berth/kube/queue";
 import { readyCondition } from "@berth/kube/status";
-import { nodePortService, nodePortsOf } from "@berth/testing/builders";
+import { nodePortsOf } from "@berth/testing/builders";
 import type { Breach } from "./breaches.ts";
 import { sortOf, sorts, targetOf, tenantNamespace } from "./sorts.ts";
 import { reservedPort, type Stage, teamNamespace, teamPorts } from "./stage.ts";
@@ -79,7 +77,7 @@ function* checkValues(
 }
 
 /** The team's Services have ports of its pool, and nobody else has or can get one. */
-async function* checkTeam({ plane }: Stage, all: readonly Service[]): AsyncIterable<Breach> {
+async function* checkTeam(stage: Stage, all: readonly Service[]): AsyncIterable<Breach> {
   for (const each of all.filter((one) => !isHold(one))) {
     const isMember: boolean = each.metadata.namespace === teamNamespace;
     for (const port of nodePortsOf(each)) {
@@ -92,12 +90,7 @@ async function* checkTeam({ plane }: Stage, all: readonly Service[]): AsyncItera
   }
   const taken = new Set(all.flatMap(nodePortsOf));
   for (const port of teamPorts.filter((each) => !taken.has(each))) {
-    // An API server that is killed in a write keeps the port for minutes, so it is asked, and not the webhook.
-    const trying = plane.connection.create(services, nodePortService("red/outsider", { http: port }), {
-      dryRun: true,
-      fieldManager: repairManager,
-    });
-    if (await unless(trying, 422)) yield { promise: 7, message: `The team's free port ${port} is not held.` };
+    if (await stage.isFree(port)) yield { promise: 7, message: `The team's free port ${port} is not held.` };
   }
 }
 
@@ -125,13 +118,16 @@ async function* checkForwards(
   }
 }
 
-async function* checkReadiness({ plane: { connection } }: Stage): AsyncIterable<Breach> {
+async function* checkReadiness(stage: Stage): AsyncIterable<Breach> {
+  const { connection } = stage.plane;
   for (const object of [
     ...(await connection.list(pools)),
     ...(await connection.list(pins)),
     ...(await connection.list(discoveries)),
   ]) {
     const ready = readyCondition(object);
+    const awaited: string | undefined = /last attempt failed: .*?(30\d{3})/.exec(ready?.message ?? "")?.[1];
+    if (awaited && (await stage.isStranded(Number(awaited)))) continue;
     if (ready?.status !== "True" || ready.observedGeneration !== object.metadata.generation) {
       yield { promise: 0, message: `${object.kind} ${object.metadata.name} is not Ready: ${ready?.message}` };
     }

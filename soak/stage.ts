@@ -1,6 +1,8 @@
+import { repairManager } from "@berth/core/nodeports";
 import type { PoolSpec } from "@berth/core/resources";
-import { discoveries, pools, reservations } from "@berth/kube/objects";
-import { resource } from "@berth/testing/builders";
+import { unless } from "@berth/kube/connection";
+import { discoveries, pools, reservations, services } from "@berth/kube/objects";
+import { nodePortService, nodePortsOf, resource } from "@berth/testing/builders";
 import { scratchFolder } from "@berth/testing/child";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
 import { Deployment } from "@berth/testing/deployment";
@@ -38,6 +40,7 @@ export class Stage extends Deployment {
   readonly proxies: FaultProxy[] = [];
   /** Odd while the API server or etcd is being restarted. A call that saw it change proves nothing. */
   outages = 0;
+  readonly stranded = new Set<number>();
   repository!: GitRepository;
   backEnds!: Readonly<Record<BackEndPool, BackEnd>>;
 
@@ -67,6 +70,22 @@ export class Stage extends Deployment {
   /** These are paused but never killed, so that a leak has the whole run to show. */
   isSurvivor(server: Server): boolean {
     return server === this.apis.at(-1) || server === this.controllers.at(-1);
+  }
+
+  /** Whether the API server would give the node port to any Service. The webhook lets this field manager pass. */
+  async isFree(port: number): Promise<boolean> {
+    const asking = nodePortService("red/outsider", { http: port });
+    const options = { dryRun: true, fieldManager: repairManager };
+    return (await unless(this.plane.connection.create(services, asking, options), 422)) !== undefined;
+  }
+
+  /** After a write that is cut short, the API server can keep a port for nobody for minutes. Berth can only wait. */
+  async isStranded(port: number): Promise<boolean> {
+    const isUsed = async (): Promise<boolean> =>
+      (await this.plane.connection.list(services)).flatMap(nodePortsOf).includes(port);
+    if ((await isUsed()) || (await this.isFree(port)) || (await isUsed())) return false;
+    this.stranded.add(port);
+    return true;
   }
 
   async stop(): Promise<void> {

@@ -29,11 +29,8 @@ export interface Story {
 export type Teller = (stage: Stage, tenants: Tenants, round: number) => Promise<Story>;
 
 /** The Services are named `owner<label>` and `squatter<label>`, and the pin `pin-<label>`. */
-export async function pinTakesAPort(
-  { plane: { connection } }: Stage,
-  tenants: Tenants,
-  label: number | string,
-): Promise<Story> {
+export async function pinTakesAPort(stage: Stage, tenants: Tenants, label: number | string): Promise<Story> {
+  const { connection } = stage.plane;
   const [owner, squatter, name] = [
     `${tenantNamespace}/owner${label}`,
     `${tenantNamespace}/squatter${label}`,
@@ -51,7 +48,7 @@ export async function pinTakesAPort(
   return {
     act: () => unless(connection.create(pins, resource("Pin", name, spec)), 409),
     check: async () =>
-      (await portOf(owner)) === port
+      (await portOf(owner)) === port || (await stage.isStranded(port))
         ? []
         : [{ promise: 5, message: `Service ${owner} did not get its pinned port ${port}.` }],
     async clearAway() {
