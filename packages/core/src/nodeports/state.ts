@@ -34,6 +34,8 @@ export class NodePortState {
   readonly #sources = new Map<string, readonly Keeper[]>();
   readonly #keepers = new MultiMap<number, Keeper>();
   readonly #benefactors = new MultiMap<string, PinKeeper | ClaimKeeper>();
+  /** For each pool whose team has been asked for: the namespaces that it serves and that have Services. */
+  readonly #teams = new Map<PoolKeeper, Set<string>>();
   #pools: readonly PoolKeeper[] = [];
   #undo: Map<string, ServicePorts | undefined> | undefined;
 
@@ -50,6 +52,7 @@ export class NodePortState {
     for (const port of nodePortsOf(service)) this.#users.add(port, key);
     if (service) {
       this.#services.set(key, service);
+      if (!this.#residents.has(service.namespace)) this.#enrol(service.namespace);
       this.#residents.set(
         service.namespace,
         (this.#residents.get(service.namespace) ?? new Set<string>()).add(key),
@@ -57,7 +60,10 @@ export class NodePortState {
     } else if (before) {
       this.#services.delete(key);
       const residents: Set<string> = this.#residents.get(before.namespace)!;
-      if (residents.delete(key) && residents.size === 0) this.#residents.delete(before.namespace);
+      if (residents.delete(key) && residents.size === 0) {
+        this.#residents.delete(before.namespace);
+        for (const team of this.#teams.values()) team.delete(before.namespace);
+      }
     }
   }
 
@@ -83,6 +89,14 @@ export class NodePortState {
   setNamespace(name: string, facts: NamespaceFacts | undefined): void {
     if (facts) this.#namespaces.set(name, facts);
     else this.#namespaces.delete(name);
+    if (this.#residents.has(name)) this.#enrol(name);
+  }
+
+  #enrol(namespace: string): void {
+    for (const [pool, team] of this.#teams) {
+      if (this.serves(pool, namespace)) team.add(namespace);
+      else team.delete(namespace);
+    }
   }
 
   /** Replaces the keepers that come from `source`: `Pin/name`, `Pool/name`, `Reservation/name` or a claim's key. */
@@ -93,6 +107,7 @@ export class NodePortState {
       else if (keeper.kind !== "Reservation" && keeper.service)
         this.#benefactors.delete(keeper.service, keeper);
     }
+    for (const pool of this.#teams.keys()) if (!this.#pools.includes(pool)) this.#teams.delete(pool);
     for (const keeper of keepers) {
       for (const port of keeper.ports) this.#keepers.add(port, keeper);
       if (keeper.kind === "Pool")
@@ -118,12 +133,10 @@ export class NodePortState {
 
   /** The keys of the Services whose namespaces a pool serves. */
   team(pool: PoolKeeper): string[] {
-    const candidates: Iterable<string> = pool.spec.namespaceSelector
-      ? this.#residents.keys()
-      : new Set(pool.spec.namespaces);
-    return [...candidates].flatMap((namespace) =>
-      this.serves(pool, namespace) ? [...this.residents(namespace)] : [],
-    );
+    const team: Set<string> =
+      this.#teams.get(pool) ?? new Set([...this.#residents.keys()].filter((name) => this.serves(pool, name)));
+    if (this.#pools.includes(pool)) this.#teams.set(pool, team);
+    return [...team].flatMap((namespace) => [...this.residents(namespace)]);
   }
 
   /** The keys of the Services on a port. Only manifests can make it more than one. */

@@ -114,3 +114,21 @@ it("keeps a claim made for one Service from its neighbours", () => {
   expect(outcome(state, stored("a/other", [30_001]))).toContain("for Service a/game");
   expect(outcome(state, stored("a/other", [30_002]))).toEqual([30_002]);
 });
+
+it("keeps a pool's team current as Services and labels come and go", () => {
+  const namespaceSelector = { matchLabels: { team: "t" } };
+  const state = cluster(
+    [stored("a/one", [30_001])],
+    [team("t", [30_009], { namespaces: undefined, namespaceSelector })],
+  );
+  state.setNamespace("b", { labels: { team: "t" } });
+  const [pool] = state.poolsOf("b");
+  expect(state.team(pool!)).toEqual([]);
+  state.setService("b/two", readService(stored("b/two", [30_002])));
+  state.setNamespace("a", { labels: { team: "t" } });
+  expect(state.team(pool!)).toEqual(["b/two", "a/one"]);
+  state.setNamespace("a", { labels: {} });
+  expect(state.team(pool!)).toEqual(["b/two"]);
+  state.setService("b/two", undefined);
+  expect(state.team(pool!)).toEqual([]);
+});
