@@ -165,9 +165,6 @@ importers:
       commander:
         specifier: ^14
         version: 14.0.3
-      fastify:
-        specifier: ^5.12.10
-        version: 5.12.10
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9

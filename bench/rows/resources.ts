@@ -1,7 +1,8 @@
 // What the controller and the CLI do to many objects of a cluster, beside the same for a tenth as many.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { claims, type Kind, type KubeObject, pools, services } from "@berth/kube/objects";
+import type { Claim } from "@berth/core/resources";
+import { claims, type Kind, type KubeObject, pools, type Service, services } from "@berth/kube/objects";
 import { nodePortService, resource, service } from "@berth/testing/builders";
 import { output, scratchFolder } from "@berth/testing/child";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
@@ -36,8 +37,9 @@ async function throughController(plane: ControlPlane, size: number): Promise<Tim
   const { connection } = plane;
   const spec = { type: "Address" as const, ranges: ["198.18.0.0/15"], loadBalancer: { default: true } };
   await establish(connection, pools, resource("Pool", "public", spec));
-  const claim = (n: number) => resource("Claim", `default/c-${n}`, { requests: [{ pool: "public" }] });
-  const balancer = (n: number) =>
+  const requests = [{ pool: "public" }];
+  const claim = (n: number): Claim => resource("Claim", `default/c-${n}`, { requests });
+  const balancer = (n: number): Service =>
     service(`lb-${n}`, { type: "LoadBalancer", allocateLoadBalancerNodePorts: false });
   const deleteAll = async (): Promise<void> => {
     for (let n = 0; n < size; n++) await connection.delete(claims, claim(n).metadata);
