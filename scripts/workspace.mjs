@@ -2,14 +2,18 @@
 // installs from the lockfile, then runs the task.
 import { spawnSync } from "node:child_process";
 import {
+  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   readFileSync,
   realpathSync,
+  rmSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -79,24 +83,35 @@ const tasks = {
 // destination to that clone. The outer install would unpack through the link, and then delete the clone.
 function unlinkDestination() {
   const { _PACOTE_NO_PREPARE_: isNested, npm_config_global_prefix: prefix } = process.env;
-  if (!isNested || !prefix) return;
+  if (!isNested || !prefix) return undefined;
   const destination = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", packageName);
-  if (!lstatSync(destination, { throwIfNoEntry: false })?.isSymbolicLink()) return;
-  if (!existsSync(destination) || realpathSync(destination) !== realpathSync(root)) return;
+  if (!lstatSync(destination, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined;
+  if (!existsSync(destination) || realpathSync(destination) !== realpathSync(root)) return undefined;
   unlinkSync(destination);
   mkdirSync(destination);
-  // The link took the place of the dependencies that the outer install had already unpacked there.
-  writeFileSync(join(destination, "package.json"), JSON.stringify({ dependencies }));
-  const words = ["install", "--prefix", destination, "--no-package-lock", "--no-audit", "--no-fund"];
-  run("npm", words, process.stderr);
+  return destination;
+}
+
+// The link took the place of the dependencies that the outer install was unpacking there. It may be at work still, and
+// a second npm in that folder would trip over it, so they are installed elsewhere and copied over.
+function restoreDependencies(destination) {
+  const stage = mkdtempSync(join(tmpdir(), "berth-"));
+  writeFileSync(join(stage, "package.json"), JSON.stringify({ dependencies }));
+  run("npm", ["install", "--prefix", stage, "--no-package-lock", "--no-audit", "--no-fund"], process.stderr);
+  cpSync(join(stage, "node_modules"), join(destination, "node_modules"), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
+  rmSync(stage, { recursive: true });
 }
 
 if (task === "prepare") {
   // `pnpm add` runs this too, and needs no build.
   if (!process.env.BERTH_WORKSPACE && process.env.npm_command !== "add") {
-    unlinkDestination();
+    const destination = unlinkDestination();
     install();
     tasks.build();
+    if (destination) restoreDependencies(destination);
   }
 } else {
   install();
