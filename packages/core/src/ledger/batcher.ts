@@ -8,6 +8,7 @@ export interface Ticket<Item, Result> {
 }
 
 const batchLimit = 4096;
+const gatheringTurns = 4;
 const queueLimit = 1_000_000;
 
 /** Runs one batch at a time, or `atOnce`. What arrives meanwhile forms the next, so batches grow with load and nothing waits on a timer. */
@@ -52,8 +53,11 @@ export class Batcher<Item, Result> {
 
   async #runBatch(): Promise<void> {
     this.#gathering = true;
-    // Lets the event loop deliver the other requests that have already arrived.
-    await new Promise((resolve) => setImmediate(resolve));
+    // Lets the event loop deliver other requests, for as long as each turn of it brings more.
+    for (let turn = 0, seen = 0; turn < gatheringTurns && this.#queue.length > seen; turn++) {
+      seen = this.#queue.length;
+      await new Promise((resolve) => setImmediate(resolve));
+    }
     this.#gathering = false;
     const tickets: Ticket<Item, Result>[] = this.#queue.splice(0, batchLimit);
     await this.#run(tickets).catch((error: unknown) => {
