@@ -7,6 +7,11 @@ settings:
 overrides:
   '@kubernetes/client-node>undici': 7.30.5
 
+patchedDependencies:
+  js-yaml@5.6.2:
+    hash: ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029
+    path: patches/js-yaml@5.6.2.patch
+
 importers:
 
   .:
@@ -38,7 +43,7 @@ importers:
         version: 1.6.2
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       oxfmt:
         specifier: 0.84.0
         version: 0.84.0
@@ -95,7 +100,7 @@ importers:
         version: 5.12.10
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9
@@ -137,7 +142,7 @@ importers:
         version: 14.0.3
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -217,7 +222,7 @@ importers:
         version: 14.0.3
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -235,7 +240,7 @@ importers:
         version: 2.0.2(bare-buffer@3.7.4)
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9
@@ -250,7 +255,7 @@ importers:
         version: link:../core
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2
+        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
 
   packages/sqlite:
     dependencies:
@@ -2161,7 +2166,7 @@ snapshots:
       form-data: 4.0.7
       hpagent: 1.2.0
       isomorphic-ws: 5.0.0(ws@8.23.4)
-      js-yaml: 5.6.2
+      js-yaml: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
       jsonpath-plus: 10.4.0
       openid-client: 6.9.1
       rfc4648: 1.5.4
@@ -2948,7 +2953,7 @@ snapshots:
 
   jose@6.3.1: {}
 
-  js-yaml@5.6.2:
+  js-yaml@5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029):
     dependencies:
       argparse: 3.0.5
 

@@ -37,6 +37,18 @@ function folder(files: Record<string, string | Buffer>) {
 }
 
 describe("parsing", () => {
+  it("takes any indentation between brackets and quotes, as kubectl does", () => {
+    const spec =
+      'spec:\n  ports: [\n  {port: 80, nodePort: 30080, name: "a\n  b"},\n  ]\n  selector: {\n    app: a\n}\n';
+    const { manifests, problems } = read(service("a").replace(/spec:[^]*/, spec));
+    expect(problems).toEqual([]);
+    expect(manifests[0]!.object.spec).toEqual({
+      ports: [{ port: 80, nodePort: 30_080, name: "a b" }],
+      selector: { app: "a" },
+    });
+    expect(manifests[0]!.lineOf(field)).toBe(7);
+  });
+
   it.each(["\n", "\r\n", "\r"])("finds the line of each field with %j line ends", (end) => {
     const text = `---\n# Source: a\n${service("a")}---\n---\n# nothing\n--- # b\n${service("b")}...\n`;
     const { manifests, problems } = read(text.replaceAll("\n", end));

@@ -25,10 +25,6 @@ const schema: Schema = CORE_SCHEMA.withTags(mergeTag, binaryTag);
 
 const comment = /[ \t]+#(.*)/y;
 
-/** Flux takes a closing bracket in its key's column, and the parser does not. It gets each one a column further in. */
-const padded = (text: string): string => text.replaceAll(/^ *(?=[\]}])/gm, "$& ");
-const unpadded = (text: string): string => text.replaceAll(/^ (?= *[\]}])/gm, "");
-
 const isTree = (value: unknown): value is Tree =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -54,7 +50,6 @@ function isPatched(after: unknown, before: unknown, patch: Patch): boolean {
 export class HelmRelease {
   readonly text: string;
   /** What the nodes' offsets are in. */
-  readonly #source: string;
   readonly #file: string;
   readonly #name: string | undefined;
   readonly #tree: unknown;
@@ -63,7 +58,6 @@ export class HelmRelease {
   /** `name` picks one of several releases. `file` is for messages. */
   constructor(text: string, file: string, name?: string) {
     this.text = text;
-    this.#source = padded(text);
     this.#file = file;
     this.#name = name;
     const { tree, root } = this.#choose(
@@ -114,7 +108,7 @@ export class HelmRelease {
   /** Patches `spec.values`, and proves by reading the result that nothing else came to mean something new. */
   edit(values: Patch): HelmRelease {
     const patch: Patch = new Map([["spec", new Map([["values", values]])]]);
-    const text: string = unpadded(editYaml(this.#source, this.#root as MapNode, patch));
+    const text: string = editYaml(this.text, this.#root as MapNode, patch);
     let cause: unknown;
     try {
       const edited = new HelmRelease(text, this.#file, this.#name);
@@ -129,7 +123,7 @@ export class HelmRelease {
   }
 
   #documents(): Document[] {
-    const text: string = this.#source;
+    const { text } = this;
     try {
       const events: Event[] = parseEvents(text, {});
       checkAliases(text, events);
@@ -149,7 +143,7 @@ export class HelmRelease {
 
   #commentAfter({ value }: Item): string | undefined {
     comment.lastIndex = value.to;
-    return comment.exec(this.#source)?.[1]!.trim();
+    return comment.exec(this.text)?.[1]!.trim();
   }
 
   #choose(releases: Document[]): Document {
