@@ -67,6 +67,18 @@ describeCluster(
       expect(metrics).toMatch(/^berth_node_port_moves_total 1$/m);
     });
 
+    it("leaves a move's Event though the move's reply and the Event's first write are lost", async () => {
+      await stage.createAuto("unlucky", { http: 30_450 });
+      const lost = [
+        proxy.once(isMoveOf("unlucky"), { type: "drop-reply" }),
+        proxy.once(({ body }) => body.includes("NodePortMoved"), { type: "cut" }),
+      ];
+      const spec = { type: "NodePort" as const, values: [30_450], evict: "AutoAssigned" as const };
+      await stage.api.create(reservations, resource("Reservation", "daemon", spec));
+      await Promise.all(lost);
+      expect(await stage.event("unlucky", "NodePortMoved")).toContain("30450");
+    });
+
     it("gives Gardener's gateways their ports, and a second pass writes nothing", async () => {
       const zones = ["istio-ingress", "istio-ingress--0", "istio-ingress--1", "istio-ingress--2"];
       const gateway = (zone: string) => stage.get(`${zone}/istio-ingressgateway`);

@@ -40,6 +40,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is KubeE
   return error instanceof KubeError && statuses.includes(error.status);
 }
 
+/** Whether the API server gave no verdict. A write may have landed, and the same call may succeed later. */
+export function isInDoubt(error: unknown): error is KubeError {
+  return error instanceof KubeError && (error.status === 0 || error.status >= 500);
+}
+
 /** Settles to undefined where `request` fails with one of `statuses`. */
 export async function unless<T>(request: Promise<T>, ...statuses: number[]): Promise<T | undefined> {
   try {

@@ -1,6 +1,6 @@
 import { BerthError, messageOf } from "@berth/core/errors";
-import { describeChanges, type MoveStep, type Step, type Target } from "@berth/core/nodeports";
-import { type Connection, hasStatus } from "../connection/index.ts";
+import { describeChanges, type MoveStep, readService, type Step, type Target } from "@berth/core/nodeports";
+import { type Connection, hasStatus, isInDoubt } from "../connection/index.ts";
 import type { EventRecorder } from "../events/index.ts";
 import { type Holds, isAllocated, type Refusals } from "../holds/index.ts";
 import { keyOf, type Service, services } from "../objects/index.ts";
@@ -102,12 +102,12 @@ export class Executor {
       const [lost] = await this.#holds.handOver(kept, key, { onlyIfHeld: true });
       if (lost !== undefined) throw changed(`Node port ${lost} has been promised to another Service`);
       const written: Service = await move(this.#connection, service, step);
-      const reason: string = step.changes.length > 0 ? "NodePortMoved" : "PolicyChanged";
-      this.#events?.normal(services, step.service, reason, `${describeChanges(step).join("; ")}.`);
+      this.#announce(step);
       return written;
     } catch (cause) {
       // With no controller, nothing else would hold them again. The first failure is the one to report.
       await this.#holds.takeBack(kept, key).catch(() => {});
+      if (isInDoubt(cause) && (await this.#hasLanded(step).catch(() => false))) this.#announce(step);
       const value: number | undefined = contestedPort(cause, step);
       if (value !== undefined) throw changed(`Node port ${value} has been taken`, { value, cause });
       if (hasStatus(cause, 404, 409)) throw changed(`Service ${key} has changed`, { cause });
@@ -118,6 +118,19 @@ export class Executor {
         { cause },
       );
     }
+  }
+
+  #announce(step: MoveStep): void {
+    const reason: string = step.changes.length > 0 ? "NodePortMoved" : "PolicyChanged";
+    this.#events?.normal(services, step.service, reason, `${describeChanges(step).join("; ")}.`);
+  }
+
+  /** A move whose reply was lost is in no later plan, so its Event is due now. */
+  async #hasLanded({ service: target, changes, policy }: MoveStep): Promise<boolean> {
+    const service: Service | undefined = await this.#connection.get(services, target, { timeoutMs: 3000 });
+    if (!service || (policy && service.spec.externalTrafficPolicy !== policy.to)) return false;
+    const { slots } = readService(service);
+    return changes.every(({ id, to }) => slots.some((slot) => slot.id === id && slot.nodePort === to));
   }
 
   async #disown({ versions, undisowned }: Progress): Promise<void> {

@@ -1,5 +1,5 @@
 import { BerthError } from "@berth/core/errors";
-import { type Connection, hasStatus, KubeError } from "../connection/index.ts";
+import { type Connection, hasStatus, isInDoubt, type KubeError } from "../connection/index.ts";
 import { type ConfigMap, configMaps, type Metadata, type Ref } from "../objects/index.ts";
 import { pause } from "../queue/index.ts";
 import { damaged, decodeHead, emptyHead, encodeHead, type Head, headName, nextHead, nonce } from "./head.ts";
@@ -82,8 +82,7 @@ export class HeadObject {
       } catch (error) {
         if (hasStatus(error, 404, 409)) break;
         this.#unsettled = before.resourceVersion;
-        const passing: boolean = error instanceof KubeError && (error.status === 0 || error.status >= 500);
-        if (doubt || !passing) throw error;
+        if (doubt || !isInDoubt(error)) throw error;
         // The same write again is safe: at most one of the two can land.
         doubt = error;
       }
