@@ -3,4 +3,4 @@ export type { PoolValues } from "./layout.ts";
 export { Picker, type PickOptions, type Usage, type Verdict } from "./picker.ts";
 export { drainingRefusal, exhaustedRefusal, rangeRefusal } from "./refusals.ts";
 export { Space } from "./space.ts";
-export type { AllocatorSpec } from "./spec.ts";
+export { type AllocatorSpec, checkFields } from "./spec.ts";

@@ -1,10 +1,11 @@
+import { checkFields } from "../allocator/index.ts";
 import { BerthError } from "../errors/index.ts";
 import { type BackEndSpec, dnsLabel, objectName, parse, parseSpec, strict } from "../resources/index.ts";
 import type { Batcher } from "./batcher.ts";
 import { type Command, type Outcome, type RelayedBatch, resultOf } from "./commands.ts";
 import { Committer } from "./committer.ts";
 import type { Effect } from "./effect.ts";
-import type { BindOrder, ClaimOrder, Grant, ReleaseOrder } from "./orders.ts";
+import { type BindOrder, claimFields, type ClaimOrder, type Grant, type ReleaseOrder } from "./orders.ts";
 import type { ClaimId, ClaimRecord, Configuration, LedgerRecord } from "./records.ts";
 import { type Relay, relayThrough } from "./relay.ts";
 import type { RestoreReport } from "./restore.ts";
@@ -85,6 +86,7 @@ export class Ledger implements LedgerReader {
 
   /** Grants every request or none. It resolves once the claim is durable and its effect, if any, is in place. */
   async claim(order: ClaimOrder): Promise<Grant> {
+    checkFields("order", order, claimFields);
     checkId(order);
     const { kind = "Claim", requests, ttlSeconds } = order;
     if (kind === "Claim") {

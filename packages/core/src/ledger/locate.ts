@@ -1,4 +1,12 @@
-import { familyOf, rangeOf, RangeSet, readValue, type Value, type ValueType } from "../values/index.ts";
+import {
+  familyOf,
+  isPortType,
+  rangeOf,
+  RangeSet,
+  readValue,
+  type Value,
+  type ValueType,
+} from "../values/index.ts";
 import type { Holder, LedgerView } from "./view.ts";
 
 export interface Location {
@@ -17,7 +25,7 @@ export function locate(view: LedgerView, text: string): Location {
 
   const range = rangeOf(type, value);
   const pools: string[] = view.configuration.pools
-    .filter(({ spec }) => readings.some(([reading]) => reading === spec.type))
+    .filter(({ spec }) => isPortType(spec.type) === isPortType(type))
     .filter(({ spec }) => RangeSet.parse(spec.type, spec.ranges ?? []).overlaps(range))
     .map(({ name }) => name);
   return { value, pools, holders: readings.flatMap(([reading, as]) => view.holders(reading, as)) };

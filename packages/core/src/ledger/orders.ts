@@ -30,6 +30,23 @@ export interface ClaimOrder extends ClaimId {
   readonly dryRun?: boolean;
 }
 
+/** A misspelt field, such as `ttl`, is refused rather than passed over. */
+export const claimFields: readonly (keyof ClaimOrder)[] = [
+  "kind",
+  "namespace",
+  "name",
+  "requests",
+  "ttlSeconds",
+  "owner",
+  "namespaceLabels",
+  "incarnation",
+  "share",
+  "route",
+  "mode",
+  "replace",
+  "dryRun",
+];
+
 export interface Grant {
   readonly claim: ClaimRecord;
   /** False on a repeat. */

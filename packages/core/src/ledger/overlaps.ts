@@ -1,5 +1,5 @@
-import type { PoolSpec } from "../resources/index.ts";
-import { RangeSet } from "../values/index.ts";
+import { type PoolSpec, poolValues } from "../resources/index.ts";
+import type { RangeSet } from "../values/index.ts";
 import { sameSpace } from "./holdings.ts";
 import type { Named } from "./records.ts";
 
@@ -12,11 +12,11 @@ export interface Overlap {
 
 /** Every pair of pools that could give out the same value. */
 export function findOverlaps(pools: readonly Named<PoolSpec>[]): Overlap[] {
-  const extents = pools.map(({ name, spec: { type, forward, ranges = [], exclude = [] } }) => ({
+  const extents = pools.map(({ name, spec }) => ({
     name,
-    type,
-    backEnd: forward,
-    values: RangeSet.parse(type, ranges).subtract(RangeSet.parse(type, exclude)),
+    type: spec.type,
+    backEnd: spec.forward,
+    values: poolValues(spec),
   }));
   return extents.flatMap((pool, index) =>
     extents.slice(0, index).flatMap((other) => {

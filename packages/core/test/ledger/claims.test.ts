@@ -187,6 +187,13 @@ describe("a pool", () => {
     await expect(claim("y", { pool: "q" })).rejects.toMatchObject(refusal("exhausted"));
   });
 
+  it("refuses an order with a misspelt field", async () => {
+    const { ledger } = await setting({ p: ports("100") });
+    await expect(
+      ledger.claim({ namespace: "a", name: "x", requests: [p], ttl: 5 } as any),
+    ).rejects.toMatchObject(refusal("invalid", /order.ttl: unknown field/));
+  });
+
   it("frees nothing by gaining a back end", async () => {
     const { claim, configure } = await setting({ p: ports("100") });
     await claim("x", p);
