@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { describeWithPrograms } from "@berth/testing/describe-programs";
+import { describeWithPrograms } from "@berth/testing/describe-cluster";
 import { GitRepository } from "@berth/testing/git-repository";
 import { serveOverSsh } from "@berth/testing/git-servers";
 import { berth, startApi } from "@berth/testing/programs";

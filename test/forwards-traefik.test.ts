@@ -6,12 +6,11 @@ import { configMap, resource, service } from "@berth/testing/builders";
 import { Child, output } from "@berth/testing/child";
 import { type ControlPlane, startControlPlane } from "@berth/testing/control-plane";
 import { describeCluster } from "@berth/testing/describe-cluster";
-import { systemProgram } from "@berth/testing/describe-programs";
 import { eventually } from "@berth/testing/eventually";
 import { installGatewayApi } from "@berth/testing/gateway-crds";
 import { berth, startApi, startController } from "@berth/testing/programs";
 import { scratch } from "@berth/testing/scratch";
-import { toolPath } from "@berth/testing/tools";
+import { onPath, toolPath } from "@berth/testing/tools";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 
 const networkNamespace = `berth-test-${randomUUID().slice(0, 8)}`;
@@ -26,7 +25,7 @@ const caller = `const peer = net.connect(process.argv[1], "${address}").on("erro
 const shout = (port: number) => output(process.execPath, ["-e", caller, String(port)], { networkNamespace });
 
 const mayMakeNamespaces =
-  process.env.CI === "true" || (process.getuid?.() === 0 && systemProgram("ip") !== undefined);
+  process.env.CI === "true" || (process.getuid?.() === 0 && onPath("ip") !== undefined);
 
 describe.skipIf(!mayMakeNamespaces)("as root, in a network namespace", () =>
   describeCluster(

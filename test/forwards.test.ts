@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { resource } from "@berth/testing/builders";
 import { Child } from "@berth/testing/child";
-import { describeWithPrograms } from "@berth/testing/describe-programs";
+import { describeWithPrograms } from "@berth/testing/describe-cluster";
 import { GitRepository, handWrittenRelease } from "@berth/testing/git-repository";
 import { reservePort } from "@berth/testing/ports";
 import { berth, programPath, runProgram, startApi } from "@berth/testing/programs";

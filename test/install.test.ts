@@ -1,5 +1,13 @@
 // Installs Berth as users do. Everything is built in a copy of the checkout.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Child, output, run, scratchFolder } from "@berth/testing/child";
@@ -79,13 +87,17 @@ describeWithPrograms("installing", ["git", "npm"], () => {
       expect(await output(program, ["--version"], options)).toBe(`${version}\n`);
   }
 
-  /** Installs a package in an empty project, checks `source` against its types and the types themselves, and runs it. */
+  /** Installs a package in an empty project, or links a folder there, checks `source` against its types and the types themselves, and runs it. */
   async function use(spec: string, source: string) {
     const project = join(folder, `project-${basename(spec)}`);
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{"type": "module"}');
     writeFileSync(join(project, "main.ts"), source);
-    await npm(project, "install", "--allow-git=all", spec);
+    if (spec.endsWith(".tgz")) await npm(project, "install", spec);
+    else {
+      mkdirSync(join(project, "node_modules"));
+      symlinkSync(spec, join(project, "node_modules", basename(spec)));
+    }
     const types = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
     const flags = ["--strict", "--module", "nodenext", "--target", "es2023", ...types];
     expect(
@@ -122,7 +134,7 @@ describeWithPrograms("installing", ["git", "npm"], () => {
     const url = `git+${pathToFileURL(clone).href}`;
     await npm(folder, "install", "--global", "--prefix", prefix("git"), "--allow-git=all", url);
     await doTheMainJob("git");
-    const { printed } = await use(url, allocate("berth"));
+    const { printed } = await use(join(prefix("git"), "lib/node_modules/berth"), allocate("berth"));
     expect(printed).toBe("30000 192.0.2.1\n");
   });
 

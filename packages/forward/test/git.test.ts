@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { output } from "@berth/testing/child";
-import { describeWithPrograms } from "@berth/testing/describe-programs";
+import { describeWithPrograms } from "@berth/testing/describe-cluster";
 import { eventually } from "@berth/testing/eventually";
 import { GitRepository, handWrittenRelease } from "@berth/testing/git-repository";
 import { serveOverHttps, serveOverSsh } from "@berth/testing/git-servers";

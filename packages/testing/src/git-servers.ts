@@ -8,7 +8,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Child, output } from "./child.ts";
-import { systemProgram } from "./describe-programs.ts";
+import { onPath } from "./tools.ts";
 import type { GitRepository } from "./git-repository.ts";
 import { reservePort } from "./ports.ts";
 
@@ -47,7 +47,7 @@ export async function serveOverSsh({ folder, url }: GitRepository): Promise<SshS
   ];
   // Under root, Debian's sshd needs this folder, which its service unit would have made.
   if (userInfo().uid === 0) mkdirSync("/run/sshd", { recursive: true });
-  const child = new Child(systemProgram("sshd") ?? "sshd", [
+  const child = new Child(onPath("sshd") ?? "sshd", [
     "-D",
     "-e",
     "-f",

@@ -39,8 +39,9 @@ function findIn(folders: (string | undefined)[], name: string): string | undefin
   return folders.flatMap((folder) => (folder ? join(folder, name) : [])).find((path) => existsSync(path));
 }
 
+/** Also looks among the system's own programs, which are not on every user's PATH. */
 export function onPath(name: string): string | undefined {
-  return findIn(process.env.PATH?.split(delimiter) ?? [], name);
+  return findIn([...(process.env.PATH?.split(delimiter) ?? []), "/usr/sbin", "/sbin"], name);
 }
 
 function installed(tool: Tool): string | undefined {
