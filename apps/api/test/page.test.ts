@@ -193,7 +193,10 @@ describeWithPrograms("the web page", ["chromium", "git"], () => {
     expect(await repository.read()).toContain("default/postgres:5432");
 
     await page.locator('[aria-label="Release default/db"]').click();
+    // The list drops a forward as soon as its removal begins.
+    const removal = page.waitForResponse((response) => response.request().method() === "DELETE");
     await dialog.locator(".danger").click();
+    expect((await removal).status()).toBe(204);
     await shows(page.getByRole("tabpanel"), "No forwards.");
     expect(await repository.read()).not.toContain("postgres");
   });
