@@ -20,7 +20,7 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const secondsIn = { d: 86_400, h: 3600, m: 60, s: 1 } as const;
+export const secondsIn = { d: 86_400, h: 3600, m: 60, s: 1 } as const;
 
 /** Seconds from "90s", "10m", "1h30m" or "7d". A bare number is seconds. */
 export function parseDuration(text: string): number {

@@ -1,5 +1,5 @@
 import { BerthError } from "@berth/core/errors";
-import type { GlobalFlags } from "./flags.ts";
+import { type GlobalFlags, secondsIn } from "./flags.ts";
 
 /** A command's own formats, beside json and yaml. The first is its default. */
 export type Formats<Result> = Record<string, (result: Result) => string | Promise<string>>;
@@ -40,7 +40,7 @@ export function vast(decimal: string): string | undefined {
 /** The two largest units of a time: "9m58s", "2d3h". */
 export function formatDuration(seconds: number): string {
   let rest: number = Math.max(0, Math.round(seconds));
-  const parts: string[] = Object.entries({ d: 86_400, h: 3600, m: 60, s: 1 }).map(([unit, size]) => {
+  const parts: string[] = Object.entries(secondsIn).map(([unit, size]) => {
     const amount: number = Math.floor(rest / size);
     rest %= size;
     return amount > 0 ? `${amount}${unit}` : "";

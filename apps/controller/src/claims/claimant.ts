@@ -1,5 +1,4 @@
 import type { ClaimOrder, ClaimRecord, Grant } from "@berth/core/ledger";
-import type { Connection } from "@berth/kube/connection";
 import type { Condition, Kind, KubeObject } from "@berth/kube/objects";
 import type { Readiness } from "@berth/kube/status";
 
@@ -37,13 +36,4 @@ export interface Claimant<T extends Owner> {
 
 export function expiryOf({ status }: Owner): number | undefined {
   return status?.expiresAt ? Date.parse(status.expiresAt) : undefined;
-}
-
-/** Whether a fresh read shows this version of the resource. */
-export async function isCurrent<T extends Owner>(
-  connection: Connection,
-  { kind }: Claimant<T>,
-  { metadata }: T,
-): Promise<boolean> {
-  return (await connection.get(kind, metadata))?.metadata.resourceVersion === metadata.resourceVersion;
 }

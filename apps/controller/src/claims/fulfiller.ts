@@ -8,8 +8,9 @@ import type { Outcome, Queue } from "@berth/kube/queue";
 import { type Readiness, readyCondition, writeStatus } from "@berth/kube/status";
 import type { Watch } from "@berth/kube/watch";
 import type { Context, Term } from "../feature.ts";
+import { isCurrent } from "../fresh-read.ts";
 import { waitFor, Waiting } from "../waiting.ts";
-import { type Claimant, expiryOf, isCurrent, type Owner } from "./claimant.ts";
+import { type Claimant, expiryOf, type Owner } from "./claimant.ts";
 import { obtain } from "./obtain.ts";
 import { isAwaited, lifeOf, releaseOrphan } from "./orphans.ts";
 
@@ -196,7 +197,7 @@ export class Fulfiller<T extends Owner> {
     if (!claim?.owner) return true;
     const isOwnDeletion: boolean =
       claim.owner === resource.metadata.uid && !!resource.metadata.deletionTimestamp;
-    if (!isOwnDeletion && !(await isCurrent(connection, this.#claimant, resource))) return false;
+    if (!isOwnDeletion && !(await isCurrent(connection, this.#claimant.kind, resource))) return false;
     await ledger.release({ ...id, owner: claim.owner });
     return true;
   }

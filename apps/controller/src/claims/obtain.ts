@@ -9,7 +9,8 @@ import {
   unknownPool,
 } from "@berth/core/ledger";
 import type { Context } from "../feature.ts";
-import { type Claimant, expiryOf, isCurrent, type Owner } from "./claimant.ts";
+import { isCurrent } from "../fresh-read.ts";
+import { type Claimant, expiryOf, type Owner } from "./claimant.ts";
 
 /**
  * Records again the values that a resource's status shows and the ledger lacks, as after an older backup was
@@ -60,7 +61,7 @@ export async function obtain<T extends Owner>(
   const shown = (expiryOf(resource) ?? Infinity) > Date.now() ? claimant.shown(resource) : undefined;
   const isLost: boolean = shown !== undefined && !(await ledger.refresh()).claim(order);
   if (isLost) {
-    if (!(await isCurrent(connection, claimant, resource))) return undefined;
+    if (!(await isCurrent(connection, claimant.kind, resource))) return undefined;
     if (!(await takeBack(ledger, order, shown!, expiryOf(resource)))) {
       const message = `The ledger had lost this claim, and ${shown!.flat().join(", ")} could not be taken back.`;
       events.warning(claimant.kind, resource.metadata, "ValuesLost", message);

@@ -16,6 +16,7 @@ import { type Kind, namespacedKind, type Node, nodes } from "@berth/kube/objects
 import type { Watch } from "@berth/kube/watch";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Context, Term } from "../feature.ts";
+import { isCurrent } from "../fresh-read.ts";
 import { Keeper } from "../owners/keeper.ts";
 import { reportOtherAllocator } from "../owners/other-allocator.ts";
 import type { Upkeep } from "../owners/upkeep.ts";
@@ -91,8 +92,9 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
   }
 
   async #write(node: Node, podCIDRs: string[], host: Host | undefined): Promise<void> {
-    if (!(await this.#isCurrent(host))) return;
     const { connection, log } = this.#context;
+    // The write cannot be undone, so it must not rest on a Host that has since been corrected.
+    if (host && !(await isCurrent(connection, hosts, host))) return;
     const { name, resourceVersion } = node.metadata;
     const patch = { metadata: { resourceVersion }, spec: { podCIDR: podCIDRs[0], podCIDRs } };
     // This form of patch costs the API server least.
@@ -108,13 +110,6 @@ export class PodCidrs implements Upkeep<Node, NodePlan> {
     if (!host) return undefined;
     const [pool] = poolsOfNode(node, Catalog.of(this.#context.ledger.view.configuration));
     return pool?.spec.nodes?.kopsHosts ? host : undefined;
-  }
-
-  /** The write cannot be undone, so it must not rest on a Host that has since been corrected. */
-  async #isCurrent(host: Host | undefined): Promise<boolean> {
-    if (!host) return true;
-    const fresh: Host | undefined = await this.#context.connection.get(hosts, host.metadata);
-    return fresh?.metadata.resourceVersion === host.metadata.resourceVersion;
   }
 
   #report(node: Node, { keep }: NodePlan): void {

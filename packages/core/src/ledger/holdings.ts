@@ -29,8 +29,8 @@ export function sameSpace(a: Scope, b: Scope): boolean {
 }
 
 /** Whether it takes its value from the space `id`. An entry found on a back end is that back end's business alone. */
-function reaches(of: Holding["of"], id: string): boolean {
-  return "pool" in of ? meet(idOf(of), id) : idOf(of) === id;
+function reaches(of: Holding["of"], id: string, own: string = idOf(of)): boolean {
+  return "pool" in of ? meet(own, id) : own === id;
 }
 
 export function isTakenFrom(scope: Scope, of: Holding["of"]): boolean {
@@ -65,7 +65,8 @@ export class Holdings {
 
   add(value: Value, holding: Holding): void {
     const { byValue, spaces } = this.#table(holding.of.type);
-    for (const [id, space] of spaces) if (reaches(holding.of, id)) space.mark(value);
+    const own: string = idOf(holding.of);
+    for (const [id, space] of spaces) if (reaches(holding.of, id, own)) space.mark(value);
     if (holding.by !== "use") this.recorded++;
     const others: Holding[] | undefined = byValue.get(value);
     if (others) others.push(holding);
@@ -74,7 +75,8 @@ export class Holdings {
 
   remove(value: Value, of: Holding["of"]): void {
     const { byValue, spaces } = this.#table(of.type);
-    for (const [id, space] of spaces) if (reaches(of, id)) space.unmark(value);
+    const own: string = idOf(of);
+    for (const [id, space] of spaces) if (reaches(of, id, own)) space.unmark(value);
     const holdings: Holding[] = byValue.get(value)!;
     const index: number = holdings.findIndex((holding) => holding.of === of);
     if (holdings[index]!.by !== "use") this.recorded--;

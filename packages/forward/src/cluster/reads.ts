@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Connection, Log } from "@berth/kube/connection";
 import { keyOf, type Kind, type KubeObject, type Ref } from "@berth/kube/objects";
-import { type Scope, Watch } from "@berth/kube/watch";
+import { covers, type Scope, Watch } from "@berth/kube/watch";
 
 /** One object, or a list. */
 interface View {
@@ -10,14 +10,6 @@ interface View {
   /** As last read or written, by key. */
   objects: Map<string, KubeObject>;
   isWatched: boolean;
-}
-
-function shows({ kind, scope }: View, written: Kind, { metadata }: KubeObject): boolean {
-  return (
-    kind.plural === written.plural &&
-    (scope.name === undefined || (scope.name === metadata.name && scope.namespace === metadata.namespace)) &&
-    Object.entries(scope.labels ?? {}).every(([label, value]) => metadata.labels?.[label] === value)
-  );
 }
 
 /** The watch only says when to read again, so it keeps next to nothing. */
@@ -73,7 +65,7 @@ export class ClusterReads {
     const noted: Promise<void> = request
       .then((stored) => {
         for (const view of this.#views.values()) {
-          if (!shows(view, kind, stored ?? object)) continue;
+          if (view.kind.plural !== kind.plural || !covers(view.scope, (stored ?? object).metadata)) continue;
           if (stored) view.objects.set(keyOf(object.metadata), stored);
           else view.objects.delete(keyOf(object.metadata));
         }

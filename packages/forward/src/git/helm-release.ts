@@ -49,7 +49,6 @@ function isPatched(after: unknown, before: unknown, patch: Patch): boolean {
 /** A file that holds a Flux HelmRelease of ingress-nginx, perhaps among other documents. */
 export class HelmRelease {
   readonly text: string;
-  /** What the nodes' offsets are in. */
   readonly #file: string;
   readonly #name: string | undefined;
   readonly #tree: unknown;
